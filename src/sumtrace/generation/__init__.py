@@ -1,0 +1,1 @@
+"""Running a model or a baseline under a benchmark's rules."""

@@ -1,0 +1,1 @@
+"""File formats, field names, and joining predictions to gold."""

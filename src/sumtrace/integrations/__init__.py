@@ -1,0 +1,1 @@
+"""Entry points for other tools. Nothing else in sumtrace imports them."""

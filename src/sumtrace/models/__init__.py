@@ -1,0 +1,1 @@
+"""Judges, decomposers and generators, and the cache of their work."""

@@ -1,0 +1,1 @@
+"""Terminal tables, exports and the HTML page."""

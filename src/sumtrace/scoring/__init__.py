@@ -1,0 +1,1 @@
+"""The public scoring calls: read, score, assemble a result."""

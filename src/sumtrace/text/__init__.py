@@ -1,0 +1,1 @@
+"""Sentence marks, tokens, stems and the small languages of answers."""
