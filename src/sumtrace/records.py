@@ -45,6 +45,20 @@ class Question:
         return f"{self.pmid}:{self.aspect}"
 
 
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A question with a system's answer, which is None where it is missing. `flags` come from reading it."""
+
+    question: Question
+    answer: Answer | None
+    flags: tuple[str, ...] = ()
+
+    @property
+    def gold(self) -> Answer:
+        assert self.question.gold is not None
+        return self.question.gold
+
+
 class TextPair(NamedTuple):
     """Raw texts for ROUGE, lists joined by line breaks. `summary` is None where the prediction is missing."""
 

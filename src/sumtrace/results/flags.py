@@ -14,6 +14,16 @@ _WARNINGS = {
     "Run again to retry them.",
     "missing": "{rows} had no prediction and scored 0 ({ids}).",
     "empty": "{rows} had an empty summary and scored 0 ({ids}).",
+    "unreadable": "{rows} held a reply that could not be read, and scored as empty ({ids}).",
+    "empty_reference": "{rows} had no token in the reference, and scored 0 ({ids}).",
+    "no_words": "{rows} had a summary of punctuation alone, which stays in the mean ({ids}).",
+    "dropped_letters": "{rows} held letters outside ASCII, which this protocol dropped: it cannot tell α from β "
+    "({ids}). The spacy protocol keeps them.",
+    "unmarked": "{rows} had no sentence marks, so rougeLsum equals rougeL there ({ids}). Put one sentence on "
+    "each line.",
+    "half_marked": "{rows} had one text marked into sentences and one not, which lowers rougeLsum ({ids}). Put "
+    "one sentence on each line.",
+    "cut": "{rows} had a summary that --max-tokens cut ({ids}).",
     "reasoning": "{rows} opened with a <think> block, which was not scored ({ids}).",
     "inline_citations": "{rows} had no citation field, so marks such as [2] were read as citations ({ids}).",
     "out_of_range": "{rows} cited an index outside the abstract, which counts as a wrong citation ({ids}).",

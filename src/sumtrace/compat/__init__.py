@@ -1,0 +1,1 @@
+"""Stand-ins for other ROUGE libraries: `from sumtrace.compat import rouge_scorer`."""

@@ -1,0 +1,1 @@
+"""Judges that run an entailment model on this machine."""
