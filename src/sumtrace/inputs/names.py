@@ -43,6 +43,8 @@ TEXT = _names("text")
 
 # What `generate` records on a row about the model that wrote it.
 GENERATOR = "generator"
+# And, where the data had no ids, that a row's id is its position there.
+ID_IS_POSITION = "id_is_position"
 
 TEXTS = frozenset(SUMMARY + PREDICTION + REPLY + REFERENCE + ARTICLE + TEXT)
 KNOWN = TEXTS | frozenset(ID + PMID + ASPECT + DOCUMENT + CITATIONS + CLAIMS + _names("claim premise sections sentences"))

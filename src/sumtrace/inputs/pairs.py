@@ -64,8 +64,11 @@ class PairReader:
         predictions = read_records(summaries, "summaries", self._reading)
         first_gold, first = next(gold), next(predictions)
         self._check_roles(first_gold, first)
+        entries = self._gold_entries(first_gold, gold, several)
+        if first.fields.get(names.ID_IS_POSITION) is True:
+            entries = (each._replace(id=str(number)) for number, each in enumerate(entries, 1))
         joined = join(
-            self._gold_entries(first_gold, gold, several),
+            entries,
             self._predicted_entries(first, predictions),
             missing=self._missing,
             by_position=self._reading.by_position,

@@ -197,7 +197,7 @@ class CaseReader:
             citations = answers.cited(record)
             flags += ["unreadable"] if record.fields.get("unreadable") is True else []
         elif names.normal(answers.summary.require(record)) in names.REPLY or _RAW_REPLY.match(summary):
-            reply = parse_reply(text, range(base, count + base))
+            reply = parse_reply(text, range(base, count + base), bare_prose="reply" not in record.fields)
             summary, citations = (reply.summary, reply.citations) if reply else ("", ())
             flags += [] if reply else ["unreadable"]
         else:

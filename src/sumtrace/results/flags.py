@@ -12,6 +12,7 @@ _ALWAYS_COUNTED = {
 _WARNINGS = {
     "unscored": "{rows} could not be judged, so their scores are null and left out of the means ({ids}). "
     "Run again to retry them.",
+    "untraced": "{rows} had a claim that could not be traced, which the trace's counts leave out ({ids}).",
     "missing": "{rows} had no prediction and scored 0 ({ids}).",
     "empty": "{rows} had an empty summary and scored 0 ({ids}).",
     "unreadable": "{rows} held a reply that could not be read, and scored as empty ({ids}).",

@@ -36,7 +36,7 @@ class Header:
     input_warnings: list[str] = field(default_factory=list)
     skipped: int = 0
     generation: dict[str, Any] | None = None
-    usage: dict[str, dict[str, int]] | None = None
+    usage: dict[str, dict[str, Any]] | None = None
     shard: ShardInfo | None = None
 
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 
 def make_signature(benchmark: str, settings: Mapping[str, object]) -> str:
-    return "|".join([benchmark, *(f"{name}:{str(value).replace('|', '%7C')}" for name, value in settings.items())])
+    """A setting that is off is left out."""
+    named = (f"{name}:{str(value).replace('|', '%7C')}" for name, value in settings.items() if value)
+    return "|".join([benchmark, *named])
 
 
 def signature_settings(signature: str) -> dict[str, str]:

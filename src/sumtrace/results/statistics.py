@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Self
 
 import numpy as np
@@ -31,7 +32,7 @@ class Design:
             return cls(np.arange(len(ids)), np.zeros(len(ids), dtype=np.intp), ())
         codes = [row_id.rpartition(":")[2] for row_id in ids]
         aspects = tuple(code for code in ASPECTS if code in codes)
-        _, unit = np.unique([row_id.rpartition(":")[0] for row_id in ids], return_inverse=True)
+        _, unit = np.unique(np.array([row_id.rpartition(":")[0] for row_id in ids], str), return_inverse=True)
         return cls(unit, np.array([aspects.index(code) for code in codes], dtype=np.intp), aspects)
 
     @property
@@ -62,7 +63,7 @@ def figures(sums: Floats, counts: Floats, keys: Sequence[str]) -> Floats:
         overall = np.nansum(means, axis=-2, keepdims=True) / (counts > 0).sum(axis=-2, keepdims=True)
         levels: Floats = np.concatenate([overall, means], axis=-2)
         for column, key in enumerate(keys):
-            if key.endswith("_f1"):
+            if key.endswith("_f1") and {key.replace("_f1", "_precision"), key.replace("_f1", "_recall")} <= set(keys):
                 precision = levels[..., keys.index(key.replace("_f1", "_precision"))]
                 recall = levels[..., keys.index(key.replace("_f1", "_recall"))]
                 total = precision + recall
@@ -89,10 +90,16 @@ def resampling_weights(units: int, seed: int = SEED, resamples: int = RESAMPLES)
         yield weights
 
 
-def central_95(samples: Floats) -> Floats:
-    """The 2.5th and 97.5th percentiles over the first axis, moved to the last. NaN samples are left out."""
+def central_95(samples: Floats, units: int) -> Floats:
+    """95% bounds over the first axis, moved to the last. NaN samples are left out.
+
+    Plain percentiles cover too little with few units, so they are widened as a t interval widens a normal one.
+    """
+    z, freedom = NormalDist().inv_cdf(0.975), max(units - 1, 1)
+    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    tail = NormalDist().cdf(-t * math.sqrt(1 + 1 / freedom))
     nothing = np.isnan(samples).all(axis=0)
-    bounds = np.nanpercentile(np.where(nothing, 0, samples), [2.5, 97.5], axis=0)
+    bounds = np.nanquantile(np.where(nothing, 0, samples), [tail, 1 - tail], axis=0)
     return np.moveaxis(np.where(nothing, np.nan, bounds), 0, -1)
 
 
@@ -105,4 +112,4 @@ def interval_figures(design: Design, values: Floats, keys: Sequence[str]) -> Flo
         values = values[np.lexsort(values.T)]
     totals = np.stack(design.totals(values), axis=1)
     drawn = np.concatenate([np.tensordot(weights, totals, 1) for weights in resampling_weights(design.units)])
-    return central_95(figures(drawn[:, 0], drawn[:, 1], keys))
+    return central_95(figures(drawn[:, 0], drawn[:, 1], keys), design.units)

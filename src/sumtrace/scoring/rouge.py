@@ -122,7 +122,7 @@ def rouge_header(settings: Settings, missing: str, name: str, reader: PairReader
     return Header(
         benchmark="rouge",
         name=name,
-        signature=make_signature("rouge", {key: value for key, value in named.items() if value}),
+        signature=make_signature("rouge", named),
         input_warnings=reader.report.warnings + reader.provenance.warnings(),
         skipped=reader.report.skipped,
         generation=reader.provenance.summary(),

@@ -56,8 +56,11 @@ def _object_at(text: str, start: int) -> tuple[Any, int]:
         return None, start + 1
 
 
-def parse_reply(reply: str, valid: range) -> Answer | None:
-    """The answer in a reply, or None where there is none to read. That is never taken for Unknown."""
+def parse_reply(reply: str, valid: range, bare_prose: bool = False) -> Answer | None:
+    """The answer in a reply, or None where there is none to read. That is never taken for Unknown.
+
+    Text with no label and no citation is an answer only with `bare_prose`.
+    """
     text = visible_text(reply)
     if len(text) > _LONGEST_REPLY:
         return None
@@ -72,11 +75,24 @@ def parse_reply(reply: str, valid: range) -> Answer | None:
     start = summary_label.end() if summary_label else 0
     labels = list(_CITATION_LABEL.finditer(text))
     if not labels:
-        return Answer("Unknown") if _UNKNOWN_NULL.fullmatch(text, start) else _answer(text[start:], [], valid)
+        answer = Answer("Unknown") if _UNKNOWN_NULL.fullmatch(text, start) else _answer(text[start:], [], valid)
+        marked = answer and (summary_label or answer.citations or is_unknown(answer.summary))
+        return answer if marked or bare_prose else None
     label = next((each for each in labels if each.start() >= start), labels[0])
     if label.start() < start and summary_label:
         return _answer(text[start:], [_citation_text(text[label.end() : summary_label.start()])], valid)
     return _answer(text[start : label.start()], [_citation_text(text[label.end() :])], valid)
+
+
+def parse_picked(reply: str) -> tuple[int, ...] | None:
+    """The sentence numbers in a reply that was asked for nothing else. None if it cannot be read."""
+    text = _FENCE.sub("", visible_text(reply)[:_LONGEST_REPLY])
+    for fields in json_objects(text):
+        for name in fields.keys() & _CITATION_NAMES:
+            return parse_citations(fields[name])
+    label = _CITATION_LABEL.search(text)
+    listed = _citation_text(text[label.end() :] if label else text)
+    return () if is_unknown(listed) else parse_citations(listed) if listed.strip() else None
 
 
 def _citation_text(text: str) -> str:

@@ -1,0 +1,17 @@
+"""Which of a classifier's outputs means entailment. It differs between models."""
+
+from collections.abc import Mapping
+
+from sumtrace.errors import InputError
+
+_ENTAILED = ("entailment", "entailed", "entails", "entail", "supported", "supports", "consistent")
+
+
+def entailment_index(labels: Mapping[str, str] | Mapping[int, str], model: str) -> int:
+    for index, label in labels.items():
+        if label.lower() in _ENTAILED:
+            return int(index)
+    raise InputError(
+        f"{model} has no entailment label; its labels are {', '.join(labels.values()) or 'unnamed'}. "
+        "Choose an entailment model, or name the labels in `id2label` of its config.json."
+    )

@@ -1,0 +1,1 @@
+"""The built-in decomposer: a small tagger, and rules that rewrite a sentence as simpler ones."""
