@@ -9,8 +9,7 @@ from sumtrace.inputs.joining import entry, without_repeats
 from sumtrace.inputs.sources import read_records
 from sumtrace.inputs.values import as_text, plain
 from sumtrace.records import Article, Section
-from sumtrace.text.marks import remove_marks
-from sumtrace.text.sentences import split_sentences
+from sumtrace.text.sentences import sentence_lines
 
 
 def read_articles(source: Source, reading: Reading) -> Iterator[Article]:
@@ -35,12 +34,7 @@ def read_articles(source: Source, reading: Reading) -> Iterator[Article]:
 
 
 def _sentences(text: str) -> tuple[str, ...]:
-    text = remove_marks(text)
-    lines = text.split("\n") if "\n" in text else text.replace(" . ", " .\n").split("\n")
-    # Cased prose may come a paragraph a line. The release's text is lowercase, a sentence a line.
-    if not text.islower():
-        lines = split_sentences("\n".join(lines))
-    return tuple(filter(None, map(str.strip, lines)))
+    return tuple(sentence_lines(text))
 
 
 def _sections(record: Record) -> tuple[Section, ...]:

@@ -1,5 +1,6 @@
 """ROUGE rows from batches of texts."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from sumtrace.overlap import layout
 from sumtrace.overlap.engine import count_pairs
 from sumtrace.records import TextPair
 from sumtrace.results.rows import Row
-from sumtrace.results.table import Floats, ScoreTable
+from sumtrace.results.table import COPY_ORDERS, Floats, ScoreTable
 from sumtrace.text.marks import opens_with_reasoning, remove_marks
 
 RULES_VERSION = 1
@@ -50,12 +51,11 @@ class Batch(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """A batch's outcome. `counts` and `best` are of each row's best reference on the first key."""
+    """A batch's outcome. `best` is each row's best reference on the first key, and `measures` are of that."""
 
     values: Floats
-    counts: Counts
+    measures: Floats
     best: Sequence[int]
-    has_article: Sequence[bool]
     flags: dict[str, list[int]]
 
 
@@ -102,8 +102,18 @@ def score_batch(settings: layout.Settings, batch: Batch) -> Scored:
         counts = counts[best]
         summaries, references = tuple(summaries[at] for at in best), tuple(references[at] for at in best)
     flags = _flags(counts, batch) | _sentence_flags(counts, settings, summaries, references)
-    has_article = [article is not None for article in batch.articles]
-    return Scored(values.reshape(len(counts), -1), counts[:, : layout.MATCHED], best, has_article, flags)
+    return Scored(values.reshape(len(counts), -1), _measures(counts, batch.articles), best, flags)
+
+
+def _measures(counts: Counts, articles: Sequence[str | None]) -> Floats:
+    """As `ScoreTable.measures` has them."""
+    measures = np.full((len(counts), 2 + layout.COPY_ORDERS), np.nan)
+    measures[:, :2] = counts[:, layout.SUMMARY_LENGTH : layout.REFERENCE_LENGTH + 1]
+    if articles:
+        ngrams = counts[:, layout.SUMMARY_LENGTH, None] - np.arange(layout.COPY_ORDERS)
+        known = (ngrams > 0) & np.array([article is not None for article in articles])[:, None]
+        np.divide(counts[:, layout.COPIED : layout.MATCHED], ngrams, out=measures[:, 2:], where=known)
+    return measures
 
 
 def _values(counts: Counts, settings: layout.Settings) -> Floats:
@@ -179,7 +189,8 @@ class Collector:
                 flags.setdefault(flag, []).extend(len(ids) + row for row in rows)
             ids += batch.ids
         values = np.concatenate([np.empty((0, len(self.keys))), *(scored.values for _, scored in self._parts)])
-        return ScoreTable(ids, self.keys, values, flags, partial(_rows, self._parts, self.keys))
+        measures = np.concatenate([scored.measures for _, scored in self._parts]) if ids else None
+        return ScoreTable(ids, self.keys, values, flags, partial(_rows, self._parts, self.keys), measures)
 
 
 def _rows(parts: list[tuple[Batch, Scored]], keys: tuple[str, ...]) -> list[Row]:
@@ -187,7 +198,8 @@ def _rows(parts: list[tuple[Batch, Scored]], keys: tuple[str, ...]) -> list[Row]
     for batch, scored in parts:
         flags = {flag: set(members) for flag, members in sorted(scored.flags.items()) if members}
         starts = list(accumulate(batch.sizes or [1] * len(batch.ids), initial=0))
-        for at, (values, counts) in enumerate(zip(scored.values.tolist(), scored.counts.tolist(), strict=True)):
+        for at, (values, measures) in enumerate(zip(scored.values.tolist(), scored.measures.tolist(), strict=True)):
+            copied = {n: None if math.isnan(share) else share for n, share in zip(COPY_ORDERS, measures[2:], strict=True)}
             references = list(map(str, batch.references[starts[at] : starts[at + 1]]))
             rows.append(
                 Row(
@@ -197,15 +209,9 @@ def _rows(parts: list[tuple[Batch, Scored]], keys: tuple[str, ...]) -> list[Row]
                     references=references if len(references) > 1 else None,
                     scores=dict(zip(keys, values, strict=True)),
                     flags=tuple(flag for flag, members in flags.items() if at in members),
-                    summary_length=counts[layout.SUMMARY_LENGTH],
-                    reference_length=counts[layout.REFERENCE_LENGTH],
-                    copied=_copied(counts) if scored.has_article and scored.has_article[at] else None,
+                    summary_length=int(measures[0]),
+                    reference_length=int(measures[1]),
+                    copied=None if copied["1"] is None else copied,
                 )
             )
     return rows
-
-
-def _copied(counts: list[int]) -> dict[str, float | None]:
-    """By n, the share of the summary's n-grams that the article has."""
-    totals = {order: counts[layout.SUMMARY_LENGTH] - order + 1 for order in range(1, layout.COPY_ORDERS + 1)}
-    return {str(n): counts[layout.COPIED + n - 1] / total if total > 0 else None for n, total in totals.items()}

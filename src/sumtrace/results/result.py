@@ -5,13 +5,14 @@ import math
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from sumtrace.files import StrPath, atomic_writer
 from sumtrace.results.flags import count_flags, warn_of_flags
 from sumtrace.results.rows import Row
 from sumtrace.results.statistics import Design, interval_figures, point_figures
-from sumtrace.results.table import Floats, ScoreTable
+from sumtrace.results.table import COPY_ORDERS, Floats, ScoreTable
 
 FORMAT = 1
 
@@ -93,6 +94,16 @@ class Result:
         return [*self._header.input_warnings, *warn_of_flags(self._table)]
 
     @cached_property
+    def lengths(self) -> dict[str, float] | None:
+        """ROUGE: the mean number of tokens in a `summary` and in a `reference`."""
+        return self._mean_measures(("summary", "reference"), 0)
+
+    @cached_property
+    def copied(self) -> dict[str, float] | None:
+        """ROUGE, given articles: by n, the mean share of a summary's n-grams that its article has."""
+        return self._mean_measures(COPY_ORDERS, 2)
+
+    @cached_property
     def trace(self) -> dict[str, float] | None:
         """After `trace=True`: the system's claims by where they come from. No benchmark score uses this."""
         if self.benchmark != "tracsum":
@@ -113,6 +124,8 @@ class Result:
         header = self._header
         optional = {
             "aspects": self.aspects if self.benchmark == "tracsum" else None,
+            "lengths": self.lengths,
+            "copied": self.copied,
             "trace": self.trace,
             "generation": self.generation,
             "usage": self.usage,
@@ -149,6 +162,11 @@ class Result:
     @cached_property
     def _bounds(self) -> Floats:
         return interval_figures(self._design, self._table.values, self._table.keys)
+
+    def _mean_measures(self, names: tuple[str, ...], start: int) -> dict[str, float] | None:
+        columns = () if self._table.measures is None else self._table.measures.T[start:]
+        known = [[value for value in column.tolist() if not math.isnan(value)] for column in columns]
+        return {name: fmean(values) for name, values in zip(names, known, strict=False) if values} or None
 
     def _named_scores(self, level: int) -> dict[str, float | None]:
         named = zip(self._table.keys, self._figures[level].tolist(), strict=True)

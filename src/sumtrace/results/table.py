@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sumtrace.results.rows import Row
 
 Floats = NDArray[np.float64]
+COPY_ORDERS = ("1", "2", "3")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class ScoreTable:
     values: Floats
     flags: Mapping[str, Sequence[int]]
     make_rows: Callable[[], list[Row]]
+    # ROUGE: for each row the two lengths, then the copied share for each n. NaN where there is none.
+    measures: Floats | None = None
 
     @classmethod
     def from_rows(cls, rows: Sequence[Row], keys: Sequence[str]) -> Self:
@@ -34,4 +37,9 @@ class ScoreTable:
             for flag in row.flags:
                 flags.setdefault(flag, []).append(position)
         shape = (len(rows), len(keys))
-        return cls([row.id for row in rows], tuple(keys), values.reshape(shape), flags, partial(list, rows))
+        measures = [
+            [row.summary_length, row.reference_length, *((row.copied or {}).get(order) for order in COPY_ORDERS)]
+            for row in rows
+        ]
+        ids, measured = [row.id for row in rows], np.array(measures, dtype=np.float64) if rows else None
+        return cls(ids, tuple(keys), values.reshape(shape), flags, partial(list, rows), measured)

@@ -27,6 +27,7 @@ from sumtrace.text.tokens import PROTOCOLS
 
 DEFAULT_METRICS = ("rouge1", "rouge2", "rouge3", "rougeL", "rougeLsum")
 _METRIC_SPELLINGS = {key.lower().removeprefix("rouge"): key for key in METRIC_CODES}
+_VARIANTS = (("spacy", False), ("google", False), ("google", True), ("perl", False), ("perl", True))
 _ROWS_WORTH_A_BAR = 20_000
 
 
@@ -70,6 +71,29 @@ def score_rouge(
     table = score_batches(batches, settings, total=total, jobs=jobs, executor=executor, keep_texts=keep_texts)
     run_name = name or default_run_name(summaries if pairs is None else pairs)
     return Result(rouge_header(settings, missing, run_name, reader, sharding), table)
+
+
+def score_every_protocol(
+    *,
+    summaries: Source | None = None,
+    references: Source | None = None,
+    pairs: Source | None = None,
+    metrics: Sequence[str] | None = None,
+    max_tokens: int | None = None,
+    missing: str = "error",
+    jobs: int = 1,
+    name: str | None = None,
+    **reading: Unpack[ReadingOptions],
+) -> list[Result]:
+    """Under each protocol, stemmed and not. The input is read once, and held in memory."""
+    variants = [rouge_settings(protocol, stem, metrics, max_tokens) for protocol, stem in _VARIANTS]
+    reader = PairReader(Reading(**reading), missing)
+    batches = list(rouge.batches_of_pairs(_read(reader, summaries, references, None, pairs)))
+    run_name = name or default_run_name(summaries if pairs is None else pairs)
+    return [
+        Result(rouge_header(each, missing, run_name, reader, Sharding(None)), score_batches(batches, each, jobs=jobs))
+        for each in variants
+    ]
 
 
 def rouge_settings(protocol: str, stem: bool, metrics: Sequence[str] | None, max_tokens: int | None) -> Settings:

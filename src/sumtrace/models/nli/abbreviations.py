@@ -20,7 +20,7 @@ _COMMON = {
 # Prescribing shorthand, which a general entailment model has not learnt. "IV" is left, as it is also a stage.
 _SHORTHAND = {
     r"PO|p\.o\.|by mouth": "orally",
-    r"QD|q\.d\.|once (?:a|per) day": "once daily",
+    r"QD|q\.d\.|once (?:a|per) day|(?<=g )daily": "once daily",
     r"BID|b\.i\.d\.|twice (?:a|per) day": "twice daily",
     r"[Qq](\d+)[Ww]": r"every \1 weeks",
     r"every other week": "every 2 weeks",

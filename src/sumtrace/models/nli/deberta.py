@@ -12,7 +12,7 @@ import numpy as np
 from sumtrace.errors import ModelError
 from sumtrace.models.hub import HubModel
 from sumtrace.models.nli.graph import Array, layer_model
-from sumtrace.models.nli.labels import entailment_index
+from sumtrace.models.nli.labels import LogOdds, entailment_index
 from sumtrace.models.nli.windows import windows
 from sumtrace.parallel import ordered_map
 from sumtrace.system import usable_cores
@@ -45,12 +45,14 @@ class DebertaEngine:
         self._embedding_norm = self._dense("deberta.embeddings.LayerNorm")
         self._pooler, self._classifier = self._dense("pooler.dense"), self._dense("classifier")
         self.window: int = self._config["max_position_embeddings"]
-        self.entailment = entailment_index(self._config.get("id2label", {}), model.name)
+        labels = self._config.get("id2label", {})
+        self._entailment = entailment_index(labels, model.name)
+        self._contradiction = next((int(at) for at, name in labels.items() if name.lower() == "contradiction"), None)
         self._layers: dict[bool, list[Any]] = {}
         self._building = threading.Lock()
 
-    def log_odds(self, pairs: Sequence[tuple[str, str]], fast: bool = False) -> list[float | None]:
-        """Of entailment, in the premise's best window. None where the claim alone fills the window.
+    def log_odds(self, pairs: Sequence[tuple[str, str]], fast: bool = False) -> list[LogOdds | None]:
+        """In the premise's best window. None where the claim alone fills the window.
 
         `fast` uses 8-bit arithmetic, which moves log-odds by a few tenths.
         """
@@ -75,7 +77,7 @@ class DebertaEngine:
             return []
         return [[self._start, *part, self._separator, *ids[1], self._separator] for part in windows(ids[0], room)]
 
-    def _run(self, fast: bool, sequences: list[list[int]]) -> list[float]:
+    def _run(self, fast: bool, sequences: list[list[int]]) -> list[LogOdds]:
         states = [self._normalize(self._embeddings[ids].astype(np.float32), *self._embedding_norm) for ids in sequences]
         feeds = [self._positions(len(ids), len(ids)) for ids in sequences]
         *inner, last = self._layers[fast]
@@ -84,12 +86,13 @@ class DebertaEngine:
         # Only the first token is classified, so the last layer computes no other.
         return [self._classify(last.run(None, {"hidden": each, **self._positions(len(each), 1)})[0][0]) for each in states]
 
-    def _classify(self, first_token: Array) -> float:
+    def _classify(self, first_token: Array) -> LogOdds:
         # Not `@`, whose rounding can follow the number of BLAS threads.
         pooled = np.einsum("ij,j", self._pooler[0], first_token) + self._pooler[1]
         pooled = pooled * np.array([1 + math.erf(value / math.sqrt(2)) for value in pooled.tolist()]) / 2
         logits = np.einsum("ij,j", self._classifier[0], pooled) + self._classifier[1]
-        return float(logits[self.entailment] - np.logaddexp.reduce(np.delete(logits, self.entailment)))
+        odds = [float(logit - np.logaddexp.reduce(np.delete(logits, at))) for at, logit in enumerate(logits)]
+        return LogOdds(odds[self._entailment], -math.inf if self._contradiction is None else odds[self._contradiction])
 
     def _positions(self, tokens: int, kept: int) -> dict[str, Array]:
         places = np.arange(tokens)

@@ -1,10 +1,16 @@
 """Which of a classifier's outputs means entailment. It differs between models."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from sumtrace.errors import InputError
 
 _ENTAILED = ("entailment", "entailed", "entails", "entail", "supported", "supports", "consistent")
+
+
+class LogOdds(NamedTuple):
+    entailment: float
+    contradiction: float
 
 
 def entailment_index(labels: Mapping[str, str] | Mapping[int, str], model: str) -> int:

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from sumtrace.models.nli.abbreviations import in_terms_of, spell_out_shorthand
-from sumtrace.models.nli.quantities import unsupported_quantities, with_digits
+from sumtrace.models.nli.quantities import quantities, unsupported_quantities, with_digits
 from sumtrace.text.clinical_words import is_drug
 
 # Function words, and the words that a decomposer adds to make a fragment a sentence.
@@ -13,21 +13,20 @@ _FRAME = frozenset(
     "a an the this that these those there their its it they of in on at by for with to from as and or is are was "
     "were be been being has have had do does did which who among study studies trial patient patients participant "
     "participants subjects include included includes involve involved involves use used uses given administered "
-    "received receive treatment treated aim aims aimed results came comparison".split()
+    "received receive treatment treated aim aims aimed results came comparison group data therapy".split()
 )
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"’": "'", "·": "."})
-_NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nor|without|failed)\b|n't", re.IGNORECASE)
+_DRUG_LIKE = re.compile(r"[A-Z]+-\d+\w*|\w+")
+_PART_END = re.compile(r"[,;.] (?![^(]*\))| (?:and|or|versus|vs\.?|compared|than|while|whereas|but) ")
 
 
 class Wording(NamedTuple):
-    """A pair as the model reads it. `missing` counts the claim's content words that the premise lacks."""
+    """A pair as the model reads it. `coverage` is the share of the claim's content words that the premise has."""
 
     premise: str
     claim: str
     ruled_out: bool
-    missing: int
     coverage: float
-    same_polarity: bool
 
 
 def normalize(text: str) -> str:
@@ -45,10 +44,34 @@ def _lacks_drug(premise: str, claim: str) -> bool:
     """A drug that the premise does not name, in full or by its first letters."""
     squeezed = re.sub(r"[\W_]", "", premise.lower())
     capitals = [word.lower() for word in re.findall(r"[A-Z][A-Za-z]{2,3}(?![a-z])", premise)]
-    drugs = [re.sub(r"\W", "", word.lower()) for word in re.findall(r"[A-Z]+-\d+\w*|\w+", claim) if is_drug(word)]
+    drugs = [drug.replace("-", "") for drug in _drugs(claim)]
     return any(
         drug[:-1] not in squeezed and not drug.startswith(tuple(capitals)) and drug != "placebo" for drug in drugs
     )
+
+
+def _swaps_arms(premise: str, claim: str) -> bool:
+    """The premise gives the claim's number to another drug, and gives the claim's drug another number."""
+    if "respectively" in premise or "respectively" in claim:
+        return False
+    stated = [(_drugs(part), _values(part)) for part in _PART_END.split(premise)]
+    for part in _PART_END.split(claim):
+        drugs, values = _drugs(part), _values(part)
+        ours = [known for named, known in stated if named & drugs]
+        for value in values if drugs and ours and all(ours) else ():
+            holders = [named for named, known in stated if value in known]
+            kinds = {unit for known in ours for _, unit in known}
+            if holders and value[1] in kinds and all(named and not named & drugs for named in holders):
+                return True
+    return False
+
+
+def _drugs(text: str) -> set[str]:
+    return {word.lower() for word in _DRUG_LIKE.findall(text) if is_drug(word)}
+
+
+def _values(text: str) -> set[tuple[float, object]]:
+    return {(each.value, each.unit) for each in quantities(text)}
 
 
 def read_pair(premise: str, claim: str) -> Wording:
@@ -59,8 +82,6 @@ def read_pair(premise: str, claim: str) -> Wording:
     return Wording(
         premise,
         claim,
-        ruled_out=bool(unsupported_quantities(premise, claim)) or _lacks_drug(premise, claim),
-        missing=missing,
+        ruled_out=bool(unsupported_quantities(premise, claim)) or _lacks_drug(premise, claim) or _swaps_arms(premise, claim),
         coverage=1 - missing / max(len(wanted), 1),
-        same_polarity=bool(_NEGATION.search(premise)) == bool(_NEGATION.search(claim)),
     )

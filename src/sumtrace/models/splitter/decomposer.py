@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sumtrace.models.splitter import clauses, dosing, lists, modifiers, people, studies
+from sumtrace.models.splitter import arms, clauses, dosing, lists, modifiers, people, studies
 from sumtrace.models.splitter.phrases import Phrase
 from sumtrace.models.splitter.tagger import tag_sentence
 from sumtrace.text.sentences import split_sentences
@@ -33,15 +33,27 @@ _RULES = (
     people.with_condition,
     people.described_after,
     people.described_before,
-    people.condition_at_end,
+    people.condition_treated,
+    people.condition_features,
+    people.subject_traits,
     studies.study_design,
     studies.design_features,
     clauses.coordinated_infinitives,
     studies.method,
+    studies.setting,
+    arms.allocation_ratio,
+    arms.assigned_arms,
+    arms.given_together,
     lists.dosed_drugs,
+    dosing.own_regimens,
+    arms.comparators,
+    arms.alternatives,
+    dosing.amount_of,
     dosing.drug_class,
-    dosing.treatment_setting,
+    dosing.manner,
     modifiers.reduced_clause,
+    modifiers.trailing_detail,
+    studies.bracketed_detail,
     lists.plain_list,
     lists.bare_list,
     studies.bracketed_figures,

@@ -4,12 +4,13 @@ import re
 from itertools import pairwise
 
 from sumtrace.models.splitter import lexicon
-from sumtrace.models.splitter.phrases import Phrase, Split, fixed
+from sumtrace.models.splitter.phrases import Phrase, Split, fixed, is_name
 from sumtrace.text.clinical_words import is_drug
 
 _SCHEDULE = re.compile(r"every|once|twice|thrice|daily|weekly|monthly|q\d+[wdh]|qd|bid")
 _PERIOD = re.compile(r"(?:day|week|month|year|cycle|dose|course|session|injection|infusion)s?")
 _ROUTE = re.compile(r"orally|intra\w+ly|subcutaneously|topically")
+_BY_ROUTE = re.compile(r"oral|topical|subcutaneous|intra\w+(?:al|ous|ar)")
 _AMOUNT = re.compile(r"[\d.]*(?:[mµμun]?g|mcg|gy|ml|iu|pfu|mbq)(?:/.*)?")
 _SETTING = re.compile(r"(?:neo)?adjuvant|[\w-]+-line|maintenance")
 _DRUG_CLASS = re.compile(r"inhibitor|antibody|agonist|antagonist|conjugate|vaccine|virus|minibody|blocker")
@@ -52,28 +53,61 @@ def _starts_detail(sentence: Phrase, at: int) -> bool:
     return bool((word in ("for", "over") and _PERIOD.fullmatch(unit)) or (word == "at" and _AMOUNT.fullmatch(unit)))
 
 
-def treatment_setting(sentence: Phrase) -> Split:
-    """`as adjuvant therapy`, and `adjuvant nivolumab`."""
-    verb = sentence.verb
-    if verb is None or sentence.negated or not sentence.has(lexicon.GIVING | lexicon.AIMING | lexicon.STUDIES):
+def own_regimens(sentence: Phrase) -> Split:
+    """Among several drugs, what follows one of them says how that one was given."""
+    drugs = [at for at, word in enumerate(sentence.words) if is_drug(word)]
+    if len(drugs) < 2 or sentence.verb is None or sentence.negated or sentence.has_percent:
         return None
-    for at in range(verb + 2, len(sentence) - 1):
-        if not _SETTING.fullmatch(sentence.word(at)) or sentence.has_percent or re.search("[OK]", sentence.tags[:at]):
+    for at in drugs:
+        found = re.match(r"P?N?#[N#R]*(?:[DP]N?#?N(?![N#]))*", sentence.tags[at + 1 :])
+        detail = sentence[at + 1 :].part(found) if found else Phrase()
+        detail = detail[: next((place for place, word in enumerate(detail.words) if word == "plus" or is_drug(word)), None)]
+        measured = any(_AMOUNT.fullmatch(word) or _PERIOD.fullmatch(word) for word in map(str.lower, detail.words))
+        end = at + 1 + len(detail)
+        if measured and detail.word(0) not in ("in", "with", "of") and sentence.tags[end : end + 2] != "O#":
+            link = fixed("at", "P") if detail.tag(0) != "P" else Phrase()
+            return [sentence.without(at + 1, end), fixed(f"{sentence.words[at]} was given", "NXE") + link + detail]
+    return None
+
+
+def amount_of(sentence: Phrase) -> Split:
+    """`received 12 months of X`, and `200 mg of X`."""
+    for found in re.finditer("(?<=[VEBP])#NP(?=[DN])", sentence.tags):
+        amount, unit = sentence[found.start() : found.end() - 1], sentence.word(found.start() + 1)
+        if sentence.word(found.end() - 1) != "of" or not sentence[: found.start()].has(lexicon.GIVING | {"assigned"}):
             continue
-        if sentence.word(at - 1) == "as" and sentence.tag(at - 2) in "N(" and sentence.tags[at:] == "NN":
+        if _AMOUNT.fullmatch(unit) or unit.startswith(("week", "month", "year")):
+            lead = fixed("The dose was", "DNX") if _AMOUNT.fullmatch(unit) else fixed("Treatment lasted", "NV")
+            return [sentence.without(*found.span()), lead + amount]
+    return None
+
+
+def manner(sentence: Phrase) -> Split:
+    """`as adjuvant therapy`, `adjuvant nivolumab` and `oral dabrafenib`."""
+    verb = sentence.verb
+    if verb is None or sentence.negated or sentence.has_percent or sentence.has(lexicon.COMPARATIVES):
+        return None
+    for at in range(len(sentence) - 1):
+        word, name = sentence.word(at), sentence.words[at + 1]
+        setting = _SETTING.fullmatch(word)
+        if setting and sentence.word(at - 1) == "as" and sentence.tag(at - 2) in "N(" and sentence.tags[at:] == "NN":
             return [sentence[: at - 1], fixed("The treatment was given", "DNXE") + sentence[at - 1 :]]
-        if is_drug(sentence.words[at + 1]) and sentence.tag(at - 1) != "N":
-            setting = fixed(f"{sentence.words[at + 1]} was given as {sentence.word(at)} therapy", "NXEPNN")
-            return [sentence.without(at, at + 1), setting]
+        # Where a drug is named twice, the word before it tells two arms apart.
+        treatment = (is_drug(name) or is_name(name)) and sentence.words.count(name) == 1
+        if treatment and sentence.word(at - 1) not in ("or", "and") and (setting or _BY_ROUTE.fullmatch(word)):
+            how = fixed(f"as {word} therapy", "PNN") if setting else fixed(f"{word}ly", "R")
+            return [sentence.without(at, at + 1), fixed(f"{name} was given", "NXE") + how]
     return None
 
 
 def drug_class(sentence: Phrase) -> Split:
     """`the MEK inhibitor trametinib` says what trametinib is."""
     for at in range(1, len(sentence) - 1):
-        name, start = sentence.words[at + 1], sentence.nouns_start(at + 1)
-        named = is_drug(name) or (name[:2].isupper() and sentence.tag(at + 1) == "N" and sentence.tag(at + 2) != "N")
-        if _DRUG_CLASS.fullmatch(sentence.word(at)) and named and sentence.word(start) == "the":
-            kind = sentence[start : at + 1].indefinite()
-            return [sentence.without(start, at + 1), fixed(f"{name} is", "NX") + kind]
+        apposed = sentence.tag(at + 1) == "," and sentence.tag(at + 2) == "N" and sentence.tag(at + 3) in ",$"
+        name, start = sentence.words[at + 1 + apposed], sentence.nouns_start(at + 1)
+        named = (is_drug(name) or is_name(name)) and sentence.tags[at + 1 + apposed :][:2].rstrip("(,PKCXVEGT") == "N"
+        if _DRUG_CLASS.fullmatch(sentence.word(at)) and named and sentence.word(start) in ("the", "a", "an"):
+            stop = at + 1 + apposed
+            rest = sentence[:start] + sentence[stop : stop + 1] + sentence[stop + 1 + (apposed and sentence.tag(stop + 1) == ",") :]
+            return [rest, fixed(f"{name} is", "NX") + sentence[start : at + 1].indefinite()]
     return None

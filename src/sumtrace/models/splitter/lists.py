@@ -177,7 +177,7 @@ def plain_list(sentence: Phrase) -> Split:
 def _attaches_high(before: Phrase, items: list[Phrase], after: Phrase, tags: str) -> bool:
     """Whether `B` in `X of A and B` stands beside X, and not beside A."""
     first, last = items[0], items[-1]
-    if len(items) > 2 or before.tag(len(before) - 1) not in "PO":
+    if len(items) > 2 or before.tag(len(before) - 1) not in "PO(":
         return False
     unlike = (
         _is_counted(first) != _is_counted(last)

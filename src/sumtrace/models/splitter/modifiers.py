@@ -8,6 +8,7 @@ from sumtrace.models.splitter.phrases import NOUN_PHRASE, NOUNS, Phrase, Split, 
 from sumtrace.text.clinical_words import is_drug
 
 _ABOUT_THE_CLAUSE = ("indicating", "suggesting", "leading", "resulting", "supporting", "confirming")
+_DONE_TO_TREATMENT = lexicon.GIVING - {"treated"} | {"loaded", "pulsed", "added"}
 _MEASURE = rf"D?N[N#(]*(?:PN[N(]*)?"
 
 
@@ -53,6 +54,8 @@ def relative_clause(sentence: Phrase) -> Split:
                 return [rest, people + clause]
         elif pronoun == "which" and set_off and re.match("R*[XV]", clause.tags) and _owner(sentence, at):
             return [rest, _referring_to(_owner(sentence, at)) + clause]
+        elif pronoun == "which" and set_off and (inner := re.match("[DN#]+V", clause.tags)):
+            return [rest, clause[: inner.end()] + fixed("it", "N") + clause[inner.end() :]]
     return None
 
 
@@ -65,6 +68,18 @@ def apposition(sentence: Phrase) -> Split:
         if kind.word(0) in ("a", "an") and named and "CD" not in found[1] and sentence.verb is not None:
             return [sentence.without(found.start() + 1, found.end()), _referring_to(owner) + was(owner) + kind]
     return None
+
+
+def trailing_detail(sentence: Phrase) -> Split:
+    """What a comma sets off at the end: `…, across nine dose groups`, and `one event, heart failure`."""
+    found, verb = re.search(r"(?<=[N(]),(P[DN#(RP]+|N[N(P]+)$", sentence.tags), sentence.verb
+    if not found or verb is None or "," in sentence.tags[verb : found.start()] or found.start() < verb + 2 or sentence.negated:
+        return None
+    main, detail = sentence[: found.start()], sentence.part(found, 1)
+    if detail.tag(0) == "P":
+        return [main, fixed("This was", "NX") + detail]
+    owner = _owner(sentence, found.start())
+    return [main, fixed(f"The {owner.head} was", "DNX") + detail] if owner.word(0) in ("one", "1") else None
 
 
 def examples(sentence: Phrase) -> Split:
@@ -87,8 +102,10 @@ def reduced_clause(sentence: Phrase) -> Split:
         participle = sentence.word(found.end() - 1)
         if participle.startswith(("randomi", "assigned", "aged")) and found[0][0] == ",":
             subject = people_before(sentence, found.start())
+        elif found[0][0] == "," and "O" not in sentence.tags[found.start() - 5 : found.start()] and end == len(sentence) and participle not in lexicon.GIVING:
+            subject = fixed("This", "N")
         else:
-            dosed = participle in lexicon.GIVING - {"treated"} and owner.head not in lexicon.PEOPLE
+            dosed = participle in _DONE_TO_TREATMENT and owner.head not in lexicon.PEOPLE
             direct = owner.tag(0) != "#" and (found[0][0] != "," or any(map(is_drug, owner.words)))
             subject = _referring_to(owner) if dosed and direct and "N" in owner.tags else None
         if subject and not sentence[: found.start()].negated and "W" not in sentence.tags[: found.start()]:
@@ -125,7 +142,7 @@ def trailing_with(sentence: Phrase) -> Split:
         if sentence.word(found.end() - 1) != "with" or main.verb is None or main.tag(len(main) - 1) in "VBX,":
             continue
         measured = rest.word(0) in ("a", "an") and re.match(rf"{_MEASURE}P#", rest.tags) and not main.negated
-        if measured or (found[1] and not re.search(",P", rest.tags)):
+        if measured or (found[1] and not re.match("[^EG]*,P", rest.tags)):
             return [main, *map(_absolute, _absolute_items(rest))]
     return None
 

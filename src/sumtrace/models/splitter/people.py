@@ -5,7 +5,7 @@ import re
 from sumtrace.models.splitter import lexicon
 from sumtrace.models.splitter.phrases import NOUN_PHRASE, Phrase, Split, fixed
 
-_DESCRIBES_CONDITION = ("with", "of", "at", "without", "expressing", "harboring", "harbouring")
+_DESCRIBES_CONDITION = ("with", "of", "at", "without", "within", "expressing", "harboring", "harbouring")
 _ENROLLING = lexicon.words("randomized randomised assigned allocated given treated received underwent")
 _TRAIT = re.compile(r"\w+(?:ese|ean|ian|ican)|[\w*-]+-(?:positive|negative|na[iï]ve)|(?:un|pre)treated|elderly|healthy")
 
@@ -23,7 +23,7 @@ def is_subgroup(sentence: Phrase, at: int) -> bool:
     about_study = sentence[: verb + 1].has(lexicon.AIMING | lexicon.STUDIES)
     outcome = sentence.has_percent or sentence[:at].has(lexicon.COMPARATIVES) or (at < verb and "K" in sentence.tags)
     some = sentence.word(0) == "no" or sentence.tags.startswith("NV#") or re.search("#PD#N*$", sentence.tags[:at])
-    return denied or bool(some) or (outcome and not about_study) or (mentions > 1 and not sentence.has(lexicon.AIMING))
+    return denied or bool(some) or (outcome and not about_study) or (mentions > 1 and not about_study and sentence.head != "participants")
 
 
 def _mentions(sentence: Phrase) -> list[int]:
@@ -43,6 +43,18 @@ def with_condition(sentence: Phrase) -> Split:
             stated = fixed(f"The {sentence.word(at)}", "DN") + verb + sentence[start + 1 : end]
             return [*_remainder(sentence, at, start, end), stated]
     return None
+
+
+def condition_features(sentence: Phrase) -> Split:
+    """`had melanoma with a BRAF mutation`, `at high risk`, `expressing X`."""
+    found = re.match(r"DNX(R?N[N#]*)\(?(?=[PG])", sentence.tags)
+    if not found or sentence.word(2) != "had" or not lexicon.CONDITION.fullmatch(head := sentence.part(found, 1).head):
+        return None
+    word, rest = sentence.word(found.end()), sentence[found.end() + 1 :]
+    if word == "at":
+        return [sentence[: found.end()], sentence[:2] + fixed("were at", "XP") + rest]
+    verb = "had" if word == "with" else lexicon.PAST_OF_GERUND.get(word)
+    return [sentence[: found.end()], fixed(f"The {head} {verb}", "DNV") + rest] if verb else None
 
 
 def described_after(sentence: Phrase) -> Split:
@@ -71,15 +83,27 @@ def described_before(sentence: Phrase) -> Split:
     return None
 
 
-def condition_at_end(sentence: Phrase) -> Split:
-    """`… in advanced melanoma`."""
-    found, verb = re.search(r"P(R?N[N#]*)\(?$", sentence.tags), sentence.verb
-    if not found or verb is None or found.start() < verb + 2 or is_subgroup(sentence, found.start()):
+def condition_treated(sentence: Phrase) -> Split:
+    """`in advanced melanoma`, and `for the treatment of melanoma`."""
+    verb = sentence.verb
+    for found in re.finditer(r"(?<=[N(E])(P|PDNP)(R?N[N#]*)\(?(?=$|[XVGTK])", sentence.tags) if verb else ():
+        link, nouns = str(sentence.part(found, 1)).lower(), sentence.part(found, 2)
+        if link not in ("in", "for the treatment of", "in the treatment of") or not lexicon.CONDITION.fullmatch(nouns.head):
+            continue
+        if found.start() < (verb or 0) and not sentence.negated or not is_subgroup(sentence, found.start()):
+            return [sentence.without(*found.span()), fixed("The patients had", "DNX") + nouns]
+    return None
+
+
+def subject_traits(sentence: Phrase) -> Split:
+    """`Patients attending the clinic were randomized`."""
+    verb, found = sentence.verb, re.match("D?#?(N)([PGE][DN#(PR]+)(?=[XV])", sentence.tags)
+    if not found or found.end() != verb or sentence.word(found.start(1)) not in lexicon.PEOPLE:
         return None
-    nouns = sentence.part(found, 1)
-    if sentence.word(found.start()) != "in" or not lexicon.CONDITION.fullmatch(nouns.head):
+    if is_subgroup(sentence, found.start(1)) or not sentence[verb : verb + 3].has(_ENROLLING):
         return None
-    return [sentence[: found.start()], fixed("The patients had", "DNX") + nouns]
+    stated = fixed(f"The {sentence.word(found.start(1))} were", "DNX") + sentence.part(found, 2)
+    return [sentence.without(*found.span(2)), stated]
 
 
 def _condition_end(sentence: Phrase, start: int) -> int | None:

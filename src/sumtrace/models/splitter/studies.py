@@ -4,13 +4,17 @@ import re
 
 from sumtrace.models.splitter import lexicon
 from sumtrace.models.splitter.lists import counted_items
-from sumtrace.models.splitter.phrases import NOUN_PHRASE, Phrase, Split, fixed, is_name
+from sumtrace.models.splitter.phrases import NOUN_PHRASE, Phrase, Split, fixed, is_name, was
 from sumtrace.models.splitter.tagger import tag_sentence
+from sumtrace.text.clinical_words import is_drug
 
 _DESIGN = re.compile(r"phase|randomi[sz]ed|blind|open-label|cent(?:er|re)|spective|pilot|controlled|-arm|first-in")
 _RATIO = re.compile(r"\b((?i:hazard ratio|odds ratio|relative risk|risk ratio)|HR|OR|RR)(?: \[\w+\])?[\s,:=]*(?:of )?(\d.*)")
 _RATIO_NAMES = {"hr": "hazard ratio", "or": "odds ratio", "rr": "relative risk"}
 _OUTCOME = re.compile(r"(?:(?:[Dd]istant )?[\w-]+-free |[Oo]verall )?[Ss]urvival|\b(?:OS|PFS|RFS|DFS|DMFS|EFS)\b|death")
+_PLACES = lexicon.words("practice institute hospital hospitals centre centres center centers sites countries")
+_TRIALS = ("trial", "trials", "studies")
+_FIGURE = re.compile(r"%|\bvs\b|versus|\b[PpNn] ?[<=>≤]|\bCI\b|range|IQR|NCT\d")
 _GROUP_SIZE = re.compile(r"\([nN] ?= ?([\d,]+)\)")
 
 
@@ -66,8 +70,20 @@ def method(sentence: Phrase) -> Split:
             return [main, fixed("The study used", "DNV") + rest]
         if aim and found[0] == "K" and word != "than" and re.search("[VB]DN+P", main.tags) and not sentence.has(lexicon.REPORTING):
             return [main, fixed("The comparison was with", "DNXP") + rest]
+        if word in ("in", "from") and rest.tag(0) in "D#" and re.fullmatch("[DN#(C]+", rest.tags) and rest.has(_TRIALS):
+            return [main, fixed("The data came from", "DNVP") + rest]
         if aim and word in ("among", "in") and rest.head in lexicon.PEOPLE and re.fullmatch("[N#]{2,}", rest.tags):
             return [main, fixed("The study included", "DNV") + rest]
+    return None
+
+
+def setting(sentence: Phrase) -> Split:
+    """`at 12 centres in Spain`, `in routine clinical practice`."""
+    verb = sentence.verb
+    for found in re.finditer(r"(?<=[N(E])P([DN#]+)(?:P[N#]+)?(?=$|[XV,G])", sentence.tags):
+        place = sentence.word(found.start()) in ("at", "in", "across") and sentence.part(found, 1).head in _PLACES
+        if place and verb is not None and not sentence.negated and not sentence.has_percent:
+            return [sentence.without(*found.span()), fixed("The study took place", "DNVN") + sentence.part(found)]
     return None
 
 
@@ -85,6 +101,21 @@ def bracketed_figures(sentence: Phrase) -> Split:
         inner = tag_sentence(aside[1:-1])
         if owner.head in lexicon.PEOPLE and re.fullmatch("#[PN]+(?:[,;C]+#[PN]+)+", inner.tags):
             return [sentence.without(at, at + 1), *counted_items(inner)]
+    return None
+
+
+def bracketed_detail(sentence: Phrase) -> Split:
+    """`melanoma (stage IV)`, `DRUG (2 mg/kg)` and `antigens (A, B, C)`. Abbreviations and statistics stay."""
+    for found in re.finditer(r"(?<=N)\(", sentence.tags) if sentence.verb is not None and not sentence.negated else ():
+        at, aside = found.start(), sentence.words[found.start()][1:-1]
+        inner, owner = tag_sentence(aside), sentence[sentence.nouns_start(at) : at]
+        if len(inner) < 2 or _FIGURE.search(aside) or inner.verb is not None or re.search("[;:]", aside):
+            continue
+        if is_drug(owner.words[-1]) and inner.tag(0) == "#":
+            return [sentence.without(at, at + 1), fixed(f"{owner.words[-1]} was given at", "NXEP") + inner]
+        if len(inner) > 2 or inner.tag(0) == "D":
+            subject = fixed(f"The {owner.head}", "DN") if len(owner) > 1 else owner
+            return [sentence.without(at, at + 1), subject + was(subject) + Phrase((aside,), "N")]
     return None
 
 

@@ -1,0 +1,1 @@
+"""How well a judge and a decomposer agree with labelled data."""
