@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from sumtrace.cli.main import main
 
 ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = ROOT / "src" / "sumtrace" / "example"
 DATA = ROOT.parent / "shared" / "data"
 
 
@@ -38,6 +39,14 @@ def write_jsonl(path, rows):
 def run(*arguments, stdin=None):
     """Run the command in this process. A traceback fails the test."""
     return CliRunner().invoke(main, [str(each) for each in arguments], input=stdin, catch_exceptions=False)
+
+
+def refusal(*arguments, stdin=None):
+    """The one message with which bad input is refused."""
+    outcome = run(*arguments, stdin=stdin)
+    assert (outcome.exit_code, outcome.stdout) == (2, ""), outcome.output
+    assert outcome.stderr.count("Error:") == 1
+    return outcome.stderr
 
 
 def run_json(*arguments, stdin=None):

@@ -16,9 +16,7 @@ class ModelError(SumtraceError, RuntimeError):
 
 
 def missing_extra(purpose: str, extra: str) -> InputError:
-    return InputError(
-        f"{purpose} needs the `{extra}` extra. In your clone of sumtrace, run: pip install '.[{extra}]'"
-    )
+    return InputError(f"{purpose} needs the `{extra}` extra. In your clone of sumtrace, run: pip install '.[{extra}]'")
 
 
 def first_few(names: Sequence[object], total: int | None = None, shown: int = 5) -> str:

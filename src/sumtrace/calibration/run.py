@@ -21,7 +21,7 @@ _OF_ROWS = {"pearson": agreement.pearson, "spearman": agreement.spearman, "bias"
 
 
 def select(labels: Sequence[Labelled], split: str, limit: int | None = None) -> list[Labelled]:
-    """A source document is in `tune` or `held-out` by a hash of its id. `limit` counts documents."""
+    """Three source documents in four are in `tune`, by a hash of their ids. `limit` counts documents."""
     chosen = [each for each in labels if split == "all" or is_for_tuning(each.group) == (split == "tune")]
     groups = set(list(dict.fromkeys(each.group for each in chosen))[:limit])
     if not groups:
@@ -30,15 +30,23 @@ def select(labels: Sequence[Labelled], split: str, limit: int | None = None) -> 
 
 
 def is_for_tuning(group: str) -> bool:
-    return hashlib.sha256(group.encode("utf-8", "replace")).digest()[0] % 2 == 0
+    return hashlib.sha256(group.encode("utf-8", "replace")).digest()[0] % 4 != 3
 
 
-def calibrate(labels: Sequence[Labelled], judge: Judge, decomposer: Decomposer | None, runner: Runner) -> dict[str, Any]:
+def calibrate(
+    labels: Sequence[Labelled], judge: Judge, decomposer: Decomposer | None, runner: Runner
+) -> dict[str, Any]:
     """With no decomposer, the end-to-end figures use the labels' own claims."""
     claims = [(each, claim, label) for each in labels for claim, label in each.claims]
     found = judge_checks((Check(each.premise, claim) for each, claim, _ in claims), judge, runner)
     judged = [
-        {"id": each.id, "premise": each.premise, "claim": claim, "label": label, "probability": found[Check(each.premise, claim)]}
+        {
+            "id": each.id,
+            "premise": each.premise,
+            "claim": claim,
+            "label": label,
+            "probability": found[Check(each.premise, claim)],
+        }
         for each, claim, label in claims
     ]
     points = [(each.group, float(label), found[Check(each.premise, claim)]) for each, claim, label in claims]

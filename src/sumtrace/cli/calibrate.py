@@ -12,7 +12,7 @@ from sumtrace.progress import log
 @click.argument("labels")
 @click.option(
     "--split", type=click.Choice(["all", "tune", "held-out"]), default="all", show_default=True,
-    help="Half of the source documents, by a hash of their ids.",
+    help="Three quarters of the source documents, or the rest, by a hash of their ids.",
 )  # fmt: skip
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Use only the first N source documents.")
 @model_options

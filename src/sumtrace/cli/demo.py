@@ -11,7 +11,9 @@ _EXAMPLE = Path(__file__).resolve().parent.parent / "example"
 
 @click.command(short_help="Score a small built-in example under both benchmarks.")
 @click.option("--judge", metavar="MODEL", help="As for tracsum. With none, nothing is downloaded.")
-@click.option("--copy-to", metavar="FOLDER", type=click.Path(path_type=Path), help="Only write the example's files there.")
+@click.option(
+    "--copy-to", metavar="FOLDER", type=click.Path(path_type=Path), help="Only write the example's files there."
+)
 def demo(judge: str | None, copy_to: Path | None) -> None:
     """Score an invented example under both benchmarks, and show the evidence for one row.
 

@@ -1,29 +1,26 @@
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from sumtrace.cli.options import data_options, server_options, shard_option
+from sumtrace.cli.options import Command, data_options, option_group, server_options, shard_option
 from sumtrace.errors import InputError
 
 
-def _count(flag: str, default: int | None, meaning: str, *names: str, least: int = 1) -> Any:
-    return click.option(flag, *names, type=click.IntRange(least), default=default, show_default=True, metavar="N", help=meaning)
+def _count(flag: str, default: int | None, meaning: str, least: int = 1) -> Callable[[Command], Command]:
+    return click.option(flag, type=click.IntRange(least), default=default, show_default=True, metavar="N", help=meaning)
 
 
-def _common(command: Any) -> Any:
-    options = [
-        click.argument("data"),
-        click.option("--out", metavar="PREDICTIONS", help="The JSON Lines file to write, or to go on with."),
-        click.option("--prompt", metavar="FILE", help="Your own prompt."),
-        click.option("--dry-run", is_flag=True, help="Write the exact model inputs, and call no model."),
-        _count("--limit", None, "Take only the first N rows."),
-        shard_option,
-        server_options,
-        data_options,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_common = option_group(
+    click.argument("data"),
+    click.option("--out", metavar="PREDICTIONS", help="The JSON Lines file to write, or to go on with."),
+    click.option("--prompt", metavar="FILE", help="Your own prompt."),
+    click.option("--dry-run", is_flag=True, help="Write the exact model inputs, and call no model."),
+    _count("--limit", None, "Take only the first N rows."),
+    shard_option,
+    server_options,
+    data_options,
+)
 
 
 @click.group(short_help="Run a model or a baseline under a benchmark's rules.")
@@ -100,7 +97,9 @@ def _run(task_type: Any, options: dict[str, Any]) -> None:
         raise InputError("Give --model and --out, or --dry-run to see the inputs.")
     if out is not None:
         check_output(out, [data, options["prompt"], options.get("shots_from")])
-    reading = Reading(**{name: options.pop(name) for name in ("reference_field", "article_field", "id_field", "member")})
+    reading = Reading(
+        **{name: options.pop(name) for name in ("reference_field", "article_field", "id_field", "member")}
+    )
     selection = Selection(data, reading, options.pop("limit"), options.pop("shard"))
     task = task_type(choice, **options)
     if dry:

@@ -8,7 +8,7 @@ import click
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _group(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def option_group(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -21,7 +21,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 shard_option = click.option("--shard", metavar="I/N", help="Take every Nth row, from row I. I runs from 1 to N.")
 common_rows_option = click.option("--common-rows", is_flag=True, help="Use only the rows that all runs have.")
 
-table_options = _group(
+table_options = option_group(
     json_option,
     click.option(
         "--format", "form", type=click.Choice(["table", "markdown", "latex", "csv"]), default="table",
@@ -30,7 +30,7 @@ table_options = _group(
     click.option("--published", is_flag=True, help="Show the paper's results too, and say if they are comparable."),
 )  # fmt: skip
 
-output_options = _group(
+output_options = option_group(
     table_options,
     click.option("--rows", is_flag=True, help="Print each row, with its texts, in place of the means."),
     click.option("--out", metavar="RUN.json", help="Save the result, for compare, report and merge."),
@@ -41,14 +41,14 @@ output_options = _group(
     ),
 )  # fmt: skip
 
-data_options = _group(
+data_options = option_group(
     click.option("--reference-field", metavar="NAME", help="The field of the gold summary."),
     click.option("--article-field", metavar="NAME", help="The field of the source text."),
     click.option("--id-field", metavar="NAME", help="The field of a row's id."),
     click.option("--member", "--sheet", metavar="NAME", help="The file in a zip, or the sheet in a workbook."),
 )
 
-joining_options = _group(
+joining_options = option_group(
     click.option(
         "--missing", type=click.Choice(["error", "zero", "skip"]), default="error", show_default=True,
         help="What to do with a gold row that has no prediction.",
@@ -60,12 +60,14 @@ joining_options = _group(
     click.option("--by-position", is_flag=True, help="Join rows by their order, whatever their ids."),
 )  # fmt: skip
 
-server_options = _group(
+server_options = option_group(
     click.option("--base-url", metavar="URL", help="The server of an openai: model. [default: $OPENAI_BASE_URL]"),
-    click.option("--concurrency", type=click.IntRange(1), default=4, show_default=True, metavar="N", help="Requests at a time."),
+    click.option(
+        "--concurrency", type=click.IntRange(1), default=4, show_default=True, metavar="N", help="Requests at a time."
+    ),
 )
 
-model_options = _group(
+model_options = option_group(
     click.option("--judge", metavar="MODEL", help="default, hf:NAME_OR_FOLDER, openai:NAME, or none."),
     click.option("--decomposer", metavar="MODEL", help="default, given, hf:NAME_OR_FOLDER or openai:NAME."),
     server_options,

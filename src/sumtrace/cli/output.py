@@ -77,7 +77,9 @@ class Output:
         if self.as_json:
             print_json(result.to_dict())
         else:
-            click.echo(render((rows_sheet if self.rows else result_sheet)(result, self.form), self.form), nl=False)
+            sheet = (rows_sheet if self.rows else result_sheet)(result, self.form)
+            # Without `color`, click would strip what looks like an escape code from a CSV cell.
+            click.echo(render(sheet, self.form), nl=False, color=True)
         if self.published:
             print_published([result], self.as_json, self.form)
         for warning in result.warnings:

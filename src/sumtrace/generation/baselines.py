@@ -30,7 +30,8 @@ def lexrank(sentences: Sequence[str], limit: int) -> list[str]:
     similarity = vectors @ vectors.T
     moves = similarity / np.maximum(similarity.sum(axis=1, keepdims=True), 1e-12)
     rank = np.linalg.solve(np.eye(len(bags)) - _DAMPING * moves.T, np.ones(len(bags)))
-    chosen, room = [], limit
+    chosen: list[int] = []
+    room = limit
     # Rounded, so that a tie falls the same way on every machine.
     for at in np.argsort(-rank.round(9), kind="stable").tolist():
         if len(tokens[at]) <= room and bags[at] and all(sentences[at] != sentences[other] for other in chosen):

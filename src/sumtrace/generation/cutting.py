@@ -61,7 +61,9 @@ class InputRule:
         if not article.sections:
             return list(filter(None, [first_tokens(article.sentences, self.max_input_tokens)[0]]))
         kept, room = [], self.max_input_tokens
-        for section in _discourse(sections, self.max_sections) if self.sections == "discourse" else sections[: self.max_sections]:
+        for section in (
+            _discourse(sections, self.max_sections) if self.sections == "discourse" else sections[: self.max_sections]
+        ):
             sentences, length = first_tokens(section.sentences, min(room, self.max_section_tokens))
             kept += [sentences] if sentences else []
             room -= length

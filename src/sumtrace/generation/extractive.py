@@ -19,7 +19,8 @@ _CUES = {
     "given": r"\b(?:receiv\w+|administered|given|treated with|underwent|injected|applied)\b",
     "dose": r"\d\s?(?:[mµμ]g|mcg|Gy|ml|MBq|PFU|IU)\b",
     "schedule": r"\b(?:every|daily|weekly|monthly|q\dw|cycles?|doses?|intraven\w+|oral\w*)\b",
-    "duration": rf"\b(?:for|over|up to|during|maximum of|additional)(?: \w+){{0,3}} {_COUNT}(?:\s\w+)?[\s-](?:consecutive )?"
+    "duration": rf"\b(?:for|over|up to|during|maximum of|additional)(?: \w+){{0,3}} "
+    rf"{_COUNT}(?:\s\w+)?[\s-](?:consecutive )?"
     rf"(?:days?|weeks?|months?|years?|cycles|doses)\b|\buntil\b|duration of (?:treatment|therapy)|treatment duration"
     rf"|{_COUNT}\s(?:cycles|(?:weeks|months|years?) of (?!follow|age))",
     "count": rf"\b{_COUNT}\s(?:[\w/-]+\s){{0,3}}{_PEOPLE}\b|\bn\s?=\s?\d",
@@ -27,14 +28,20 @@ _CUES = {
     "who": rf"{_PEOPLE} (?:with|who)\b",
     "outcome": r"\b(?:survival|response|responses|ORR|PFS|RFS|OS|remission|recurrence|improv\w+|significant\w*)\b",
     "statistic": r"\d\s?%|\bCI\b|\bHR\b|\bp\s?[<=]|\bmedian\b",
-    "harm": r"\b(?:adverse|toxicit\w+|side[ -]effects?|(?:TR|TE|ir|S)?AEs?|DLTs?|tolerated|safety (?:profile|signals?|concerns?)|safe)\b",
+    "harm": r"\b(?:adverse|toxicit\w+|side[ -]effects?|(?:TR|TE|ir|S)?AEs?|DLTs?|"
+    r"tolerated|safety (?:profile|signals?|concerns?)|safe)\b",
     "grade": r"\bgrades?\s\W?[1-5]|most (?:common|frequent)",
     "endpoint": r"\bend[ -]?points?\b|\b(?:primary|secondary) (?:outcome|objective)",
     "registry": r"registration|clinicaltrials\.gov|funding|©",
 }
 _PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
 _HEADING = re.compile(r"[A-Z][A-Z ,&/]{3,40}: ?|(?:Background|Purpose|Methods?|Results|Conclusions?):? (?=[A-Z0-9])")
-_PARTS = {"opening": "BACKGROUND|PURPOSE|INTRO|OBJECTIVE|AIM|IMPORTANCE", "methods": "METHOD|DESIGN|PATIENTS|INTERVENTION", "results": "RESULT|FINDING", "closing": "CONCLU|INTERPRET"}  # fmt: skip
+_PARTS = {
+    "opening": "BACKGROUND|PURPOSE|INTRO|OBJECTIVE|AIM|IMPORTANCE",
+    "methods": "METHOD|DESIGN|PATIENTS|INTERVENTION",
+    "results": "RESULT|FINDING",
+    "closing": "CONCLU|INTERPRET",
+}
 # An abstract often says nothing on these. It is taken to, only if a sentence has one of the cues.
 _NEEDED = {"m": {"drug", "dose"}, "d": {"duration"}, "s": {"harm", "grade"}}
 # A further sentence is cited from these log-odds up.
@@ -77,5 +84,8 @@ def _weights() -> dict[str, dict[str, float]]:
 
 def extract(question: Question) -> Answer:
     cited = choose(sentence_features(question.document), question.aspect, _weights()[question.aspect])
-    quoted = [_HEADING.sub("", text, count=1) if _HEADING.match(text) else text for text in (question.document[at] for at in cited)]
+    quoted = [
+        _HEADING.sub("", text, count=1) if _HEADING.match(text) else text
+        for text in (question.document[at] for at in cited)
+    ]
     return Answer(" ".join(quoted) or "Unknown", tuple(cited))

@@ -47,7 +47,11 @@ class Journal:
 
     def _accept(self, row: Mapping[str, Any], row_id: Callable[[Mapping[str, Any]], str], number: int) -> None:
         theirs, ours = (_flat(each) for each in (row[GENERATOR], self._generator))
-        if differences := [f"{key} is {theirs.get(key)} there and {ours.get(key)} now" for key in theirs | ours if theirs.get(key) != ours.get(key)]:
+        if differences := [
+            f"{key} is {theirs.get(key)} there and {ours.get(key)} now"
+            for key in theirs | ours
+            if theirs.get(key) != ours.get(key)
+        ]:
             raise InputError(
                 f"{self._path}, line {number} was made with other settings: {'; '.join(differences)}. "
                 "Use the same settings, or another --out."
@@ -83,7 +87,9 @@ def holds_predictions(path: str) -> bool:
 
 
 @contextmanager
-def open_journal(path: str, generator: Mapping[str, Any], row_id: Callable[[Mapping[str, Any]], str]) -> Iterator[Journal]:
+def open_journal(
+    path: str, generator: Mapping[str, Any], row_id: Callable[[Mapping[str, Any]], str]
+) -> Iterator[Journal]:
     if Path(path).exists() and not Path(path).is_file():
         raise InputError(f"{path} is not a plain file, so a run could not go on in it. Choose another --out.")
     existed = Path(path).exists()

@@ -33,7 +33,9 @@ class Paper(NamedTuple):
 
 
 class LongDocTask:
-    def __init__(self, choice: ModelChoice, *, prompt: str | None, max_new_tokens: int, beams: int, **rule: Any) -> None:
+    def __init__(
+        self, choice: ModelChoice, *, prompt: str | None, max_new_tokens: int, beams: int, **rule: Any
+    ) -> None:
         self._name, self.generator = choice.name, choice.generator(_BASELINES)
         self._rule, self._max_tokens, self._beams = InputRule(**rule), max_new_tokens, beams
         if prompt and choice.name in _BASELINES:

@@ -72,7 +72,9 @@ def generate_rows(task: Task[Any], selection: Selection, out: str) -> bool:
                 counts.update(["tried", *(outcome for outcome in _OUTCOMES if row.get(outcome))])
                 departures.update(row.get("departures", ()))
                 advance(1)
-    log.info(f"Wrote {plural(counts['tried'] - counts['failed'], 'row')} to {out}; {counts['kept']:,} were there already.")
+    log.info(
+        f"Wrote {plural(counts['tried'] - counts['failed'], 'row')} to {out}; {counts['kept']:,} were there already."
+    )
     for outcome, meaning in _OUTCOMES.items():
         if counts[outcome]:
             log.warning(f"{plural(counts[outcome], 'row')} {meaning}.")
@@ -83,7 +85,9 @@ def generate_rows(task: Task[Any], selection: Selection, out: str) -> bool:
     return not counts["failed"]
 
 
-def _unfinished(selection: Selection, task: Task[Any], journal: Journal, counts: Counter[str]) -> Iterator[tuple[Any, str]]:
+def _unfinished(
+    selection: Selection, task: Task[Any], journal: Journal, counts: Counter[str]
+) -> Iterator[tuple[Any, str]]:
     for row_id, item in selection.items(task):
         digest = short_digest(item)
         if row_id not in journal.done:

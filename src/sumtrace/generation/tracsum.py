@@ -24,7 +24,9 @@ def question_prompt(question: Question, prompt: str | None = None) -> str:
 def _filled(prompt: str, question: Question, shown: Iterable[int], context: str = "") -> str:
     aspect = ASPECTS[question.aspect]
     sentences = _numbered(question, shown)
-    return fill(prompt, sentences=sentences, abstract=sentences, aspect=aspect.name, definition=aspect.covers, context=context)
+    return fill(
+        prompt, sentences=sentences, abstract=sentences, aspect=aspect.name, definition=aspect.covers, context=context
+    )
 
 
 def _numbered(question: Question, shown: Iterable[int]) -> str:
@@ -32,7 +34,9 @@ def _numbered(question: Question, shown: Iterable[int]) -> str:
 
 
 def written_answer(answer: Answer) -> str:
-    return f"Summary: {'Unknown' if is_unknown(answer.summary) else answer.summary.strip()}\n{_written_citations(answer)}"
+    return (
+        f"Summary: {'Unknown' if is_unknown(answer.summary) else answer.summary.strip()}\n{_written_citations(answer)}"
+    )
 
 
 def _written_citations(answer: Answer) -> str:
@@ -93,7 +97,9 @@ class TracSumTask:
 
     def model_input(self, item: Question) -> str:
         """Under track-then-sum, the first step's."""
-        prompt, written = (prompt_text(_TRACK), _written_citations) if self._two_steps else (self._prompt, written_answer)
+        prompt, written = (
+            (prompt_text(_TRACK), _written_citations) if self._two_steps else (self._prompt, written_answer)
+        )
         shots = [f"{question_prompt(shot, prompt)}\n\n{written(gold)}" for shot, gold in self._shots_for(item)]
         return _with_shots(shots, question_prompt(item, prompt))
 
@@ -101,7 +107,10 @@ class TracSumTask:
         others = (
             (each, each.gold)
             for each in self._examples
-            if each.gold and each.aspect == question.aspect and each.pmid != question.pmid and each.document != question.document
+            if each.gold
+            and each.aspect == question.aspect
+            and each.pmid != question.pmid
+            and each.document != question.document
         )
         shots = [shot for _, shot in zip(range(self._shots), others, strict=False)]
         if len(shots) < self._shots:

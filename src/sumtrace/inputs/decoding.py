@@ -35,7 +35,7 @@ def decode(stream: IO[bytes], name: str) -> Iterator[str]:
     # A lone carriage return ends a line only in a file that uses them throughout.
     old_mac = start.count("\r") > 2 * start.count("\r\n") and start.count("\r") * 4 > start.count("\n") * 3
     errors = "surrogateescape" if encoding == "utf-8" else "strict"
-    text = io.TextIOWrapper(stream, encoding, errors, newline=None if old_mac else "\n")  # type: ignore[type-var]
+    text = io.TextIOWrapper(stream, encoding, errors, newline=None if old_mac else "\n")
     line, noticed = 1, False
     try:
         while piece := text.readline(_PIECE):

@@ -25,7 +25,7 @@ def folder_records(files: Sequence[str], opener: Callable[[str], IO[bytes]], nam
         groups.setdefault(row_id, []).append(file)
     for row_id in sorted(groups, key=_natural_order):
         texts = [_read(opener, file, f"{name}/{file}") for file in sorted(groups[row_id])]
-        fields = {"references": texts} if len(texts) > 1 else {BARE_TEXT: texts[0]}
+        fields = {"references": texts} if len(groups) < len(files) else {BARE_TEXT: texts[0]}
         if len(texts) > 1 and not all(re.search(r"(?:^|\.)[A-Z]\.\d", file) for file in groups[row_id]):
             raise InputError(f"{name}: {' and '.join(groups[row_id])} both have the id {row_id!r}. Move one out.")
         yield Record({"id": row_id, **fields}, name, "file", groups[row_id][0])

@@ -78,7 +78,7 @@ def _by_position(
         rows += row is not None
         answers += prediction is not None
         if rows == answers:
-            yield row, prediction  # type: ignore[misc]
+            yield row, prediction
     if rows != answers:
         raise InputError(
             f"{gold_file.source} has {plural(rows, 'row')}, but {other_file.source} has {answers:,}. Rows without "

@@ -47,7 +47,9 @@ def _labelled(record: Record) -> Iterator[Labelled]:
             if not isinstance(labels, list) or len(labels) != len(claims):
                 raise record.error(f"system {system!r} needs a `summary`, and one of its `labels` for each claim.")
             marked = [(claim, _label(record, label)) for claim, label in zip(claims, labels, strict=True)]
-            yield Labelled(f"{name}:{system}", name, _text(record, output["summary"]), marked, reference, "claim_recall")
+            yield Labelled(
+                f"{name}:{system}", name, _text(record, output["summary"]), marked, reference, "claim_recall"
+            )
     elif {"premise", "claim", "entailed"} <= fields.keys():
         marked = [(_text(record, fields["claim"]), _label(record, fields["entailed"]))]
         yield Labelled(name, str(fields.get("trial", name)), _text(record, fields["premise"]), marked)

@@ -47,4 +47,6 @@ GENERATOR = "generator"
 ID_IS_POSITION = "id_is_position"
 
 TEXTS = frozenset(SUMMARY + PREDICTION + REPLY + REFERENCE + ARTICLE + TEXT)
-KNOWN = TEXTS | frozenset(ID + PMID + ASPECT + DOCUMENT + CITATIONS + CLAIMS + _names("claim premise sections sentences"))
+KNOWN = TEXTS | frozenset(
+    ID + PMID + ASPECT + DOCUMENT + CITATIONS + CLAIMS + _names("claim premise sections sentences")
+)

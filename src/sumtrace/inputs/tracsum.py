@@ -88,7 +88,9 @@ def read_questions(
     return without_repeats(_questions(list(read_records(source, "gold", reading)), reading, need_gold, given_claims))
 
 
-def _questions(records: list[Record], reading: Reading, need_gold: bool, given_claims: bool) -> Iterator[Entry[Question]]:
+def _questions(
+    records: list[Record], reading: Reading, need_gold: bool, given_claims: bool
+) -> Iterator[Entry[Question]]:
     keys = _KeyFields(named_if_present(reading.id_field, records[0]))
     document = Field(
         "Document", [names.DOCUMENT, *([] if need_gold else [names.TEXT + names.ARTICLE, ["sentences"]])],
@@ -171,7 +173,11 @@ class CaseReader:
         return cases
 
     def _check_roles(self, gold: Record, prediction: Record) -> None:
-        if self.reading.article_field is None and not has_any(gold, names.DOCUMENT) and has_any(prediction, names.DOCUMENT):
+        if (
+            self.reading.article_field is None
+            and not has_any(gold, names.DOCUMENT)
+            and has_any(prediction, names.DOCUMENT)
+        ):
             raise InputError(
                 f"The arguments look swapped: {gold.source} has no abstracts, and {prediction.source} has. "
                 "Give the gold file first."
@@ -208,7 +214,9 @@ class CaseReader:
         return Case(question, Answer(summary, citations, answers.claims(record, summary)), tuple(flags))
 
     def _warn_of_numbering(self, cases: list[Case]) -> None:
-        cited = [(index, len(case.question.document)) for case in cases if case.answer for index in case.answer.citations]
+        cited = [
+            (index, len(case.question.document)) for case in cases if case.answer for index in case.answer.citations
+        ]
         if self.index_base or any(index == 0 for index, _ in cited):
             return
         golds = [(set(case.gold.citations), case.answer.citations) for case in cases if case.answer]
@@ -229,6 +237,8 @@ def _unnest(record: Record) -> list[Record]:
         return [record]
     shared: dict[str, Any] = {key: value for key, value in record.fields.items() if key not in aspects}
     return [
-        record._replace(fields={**shared, "Aspect": key, **(value if isinstance(value, Mapping) else {"Summary": value})})
+        record._replace(
+            fields={**shared, "Aspect": key, **(value if isinstance(value, Mapping) else {"Summary": value})}
+        )
         for key, value in aspects.items()
     ]

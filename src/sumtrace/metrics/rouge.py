@@ -123,7 +123,8 @@ def _values(counts: Counts, settings: layout.Settings) -> Floats:
     precision = matched / np.maximum(counts[:, layout.SUMMARY_LENGTH, None] - lost, 1)
     recall = matched / np.maximum(counts[:, layout.REFERENCE_LENGTH, None] - lost, 1)
     f1 = 2 * precision * recall / np.where(matched, precision + recall, 1)
-    return np.stack([f1, precision, recall], axis=2) * 100
+    values: Floats = np.stack([f1, precision, recall], axis=2) * 100
+    return values
 
 
 def _best_references(values: Floats, sizes: Sequence[int], references: Sequence[str]) -> tuple[Floats, list[int]]:
@@ -199,7 +200,9 @@ def _rows(parts: list[tuple[Batch, Scored]], keys: tuple[str, ...]) -> list[Row]
         flags = {flag: set(members) for flag, members in sorted(scored.flags.items()) if members}
         starts = list(accumulate(batch.sizes or [1] * len(batch.ids), initial=0))
         for at, (values, measures) in enumerate(zip(scored.values.tolist(), scored.measures.tolist(), strict=True)):
-            copied = {n: None if math.isnan(share) else share for n, share in zip(COPY_ORDERS, measures[2:], strict=True)}
+            copied = {
+                n: None if math.isnan(share) else share for n, share in zip(COPY_ORDERS, measures[2:], strict=True)
+            }
             references = list(map(str, batch.references[starts[at] : starts[at + 1]]))
             rows.append(
                 Row(

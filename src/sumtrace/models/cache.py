@@ -59,7 +59,9 @@ class Cache:
         except _NewerFormatError:
             self._give_up("a newer sumtrace wrote it")
         except (sqlite3.Error, OSError) as error:
-            damaged = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"))
+            damaged = getattr(error, "sqlite_errorname", "").startswith(
+                ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+            )
             if damaged and retry:
                 self._set_aside()
                 self._run(work, retry=False)

@@ -33,10 +33,16 @@ class LocalModel(LazyModel[TorchModel]):
     @property
     def _is_encoder_decoder(self) -> bool:
         kinds = " ".join(self._config.get("architectures") or ())
-        return bool(self._config.get("is_encoder_decoder", "ForConditionalGeneration" in kinds and "text_config" not in self._config))
+        return bool(
+            self._config.get(
+                "is_encoder_decoder", "ForConditionalGeneration" in kinds and "text_config" not in self._config
+            )
+        )
 
     def _load(self) -> TorchModel:
-        return load_torch_model(self._source, "AutoModelForSeq2SeqLM" if self._is_encoder_decoder else "AutoModelForCausalLM")
+        return load_torch_model(
+            self._source, "AutoModelForSeq2SeqLM" if self._is_encoder_decoder else "AutoModelForCausalLM"
+        )
 
     def complete(self, request: Request) -> Reply | None:
         import torch

@@ -84,7 +84,8 @@ class Runner:
             log.info(f"{job.verb} {plural(len(items), job.unit)}: {model.estimate(items)}.")
         size = getattr(model, "batch_size", _BATCH)
         batches = [items[start : start + size] for start in range(0, len(items), size)]
-        spent, errors = Counter({key: -count for key, count in _usage_of(model).items()}), set()
+        spent = Counter({key: -count for key, count in _usage_of(model).items()})
+        errors: set[str] = set()
         work = ordered_map(partial(_answer, model, job), batches, self.executor, getattr(model, "concurrency", 1))
         with progress(job.verb, len(items), job.unit) as advance:
             for batch, done in zip(batches, work, strict=True):

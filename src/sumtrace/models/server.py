@@ -56,9 +56,11 @@ class ServerModel:
                     return self._reply(self._client.chat.completions.create(**options), request, options)
                 except openai.APIStatusError as error:
                     if not self._adapt(error, parameters):
-                        return self._refused(error)
+                        self._refused(error)
+                        break
                 except (openai.APIError, ValueError) as error:
-                    return self._failed(str(error), outage=True)
+                    self._failed(_said(error), outage=True)
+                    break
         if self._fatal:
             raise self._fatal
         return None
@@ -74,7 +76,9 @@ class ServerModel:
                 http = openai.DefaultHttpxClient(
                     follow_redirects=False, trust_env=not local, event_hooks={"response": [_mark_quota_as_final]}
                 )
-                self._connection = openai.OpenAI(base_url=self._url, api_key=_key() or "none", timeout=_timeout(), http_client=http)
+                self._connection = openai.OpenAI(
+                    base_url=self._url, api_key=_key() or "none", timeout=_timeout(), http_client=http
+                )
             return self._connection
 
     @cached_property
@@ -95,22 +99,24 @@ class ServerModel:
             "temperature": 0,
             "response_format": {"type": "json_schema", "json_schema": schema} if request.schema else None,
         }
-        options = {name: values[name] for name in parameters if values[name] is not None}
+        options: dict[str, Any] = {name: values[name] for name in parameters if values[name] is not None}
         if request.beams > 1 and self._has_beams:
             options |= {"n": request.beams, "extra_body": {"use_beam_search": True}}
-        messages = [{**each, "content": each["content"].encode("utf-8", "replace").decode()} for each in request.messages]
+        messages = [
+            {**each, "content": each["content"].encode("utf-8", "replace").decode()} for each in request.messages
+        ]
         return {"model": self._name, "messages": messages, **options}
 
     def _adapt(self, error: Any, sent: list[str]) -> bool:
         """Whether the server refused a parameter that can be left out or renamed from now on."""
-        if error.status_code not in (400, 422) or "context" in str(error).lower():
+        if error.status_code not in (400, 422) or "context" in _said(error).lower():
             return False
         with self._lock:
-            if "beam" in str(error) and self._has_beams:
+            if "beam" in _said(error) and self._has_beams:
                 self._has_beams = False
                 return True
             for name in _FALLBACKS.keys() & sent:
-                if any(each in str(error) for each in (name, *_OTHER_NAMES.get(name, ()))):
+                if any(each in _said(error) for each in (name, *_OTHER_NAMES.get(name, ()))):
                     kept = [_FALLBACKS[name] if each == name else each for each in self.parameters]
                     self.parameters = [each for each in kept if each]
                     return True
@@ -120,16 +126,16 @@ class ServerModel:
         status, cure = error.status_code, None
         if status in (401, 403):
             cure = "Set OPENAI_API_KEY to a key that it accepts."
-        elif status == 402 or "insufficient_quota" in str(error):
+        elif status == 402 or "insufficient_quota" in _said(error):
             cure = "The account's quota is spent. Finished work is kept, so run again once it is raised."
         elif status in (404, 405) or 300 <= status < 400:
             cure = f"Check the model's name ({self._name}) and the base URL, which usually ends in /v1."
         if cure:
             # A server may quote the key, whole or in part, when it refuses it.
-            said = "" if status in (401, 403) else f" ({_redacted(str(error))})"
+            said = "" if status in (401, 403) else f" ({_redacted(_said(error))})"
             self._fatal = ModelError(f"{self.address} answered {status}{said}. {cure}")
             raise self._fatal from None
-        self._failed(str(error), outage=status >= 500 or status == 429)
+        self._failed(_said(error), outage=status >= 500 or status == 429)
 
     def _failed(self, reason: str, outage: bool) -> None:
         with self._lock:
@@ -171,6 +177,12 @@ def _was_cut(request: Request, tokens: int | None) -> bool:
         return False
     window_full = any(0 <= (1 << bits) - tokens <= 8 for bits in range(11, 18))
     return tokens < 0.9 * len(text.split()) or (window_full and tokens < len(text) / 4.5)
+
+
+def _said(error: Exception) -> str:
+    """With the code and the parameter, which some versions of the client leave out of the message."""
+    details = (getattr(error, name, None) for name in ("code", "type", "param"))
+    return " ".join([str(error), *(f"[{each}]" for each in details if each and str(each) not in str(error))])
 
 
 def _mark_quota_as_final(response: Any) -> None:

@@ -33,7 +33,7 @@ def load_torch_model(source: HubModel, auto_class: str) -> TorchModel:
     import torch
     import transformers
 
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
     where = {"pretrained_model_name_or_path": str(source.folder or source.name), "trust_remote_code": False}
     where |= {} if source.folder else {"revision": source.revision}
     gpu = torch.cuda.is_available()

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -31,7 +31,7 @@ class Twin:
         return array("I", chain.from_iterable(rows)).tobytes()
 
     def score(
-        self, summary: str, reference: str, names: tuple[str, ...], score_type: type[Score], /
+        self, summary: str, reference: str, names: tuple[str, ...], score_type: Callable[..., Score], /
     ) -> dict[str, Score] | None:
         row = self._row(summary, reference, None)
         if row[layout.NOTES] & layout.TOO_LONG:

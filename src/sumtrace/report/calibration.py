@@ -12,19 +12,31 @@ def calibration_text(found: dict[str, Any]) -> str:
     judge = found["judge"]
     rows = [[name, _figure(judge, key)] for name, key in (("Balanced accuracy", "balanced_accuracy"), ("AUC", "auc"))]
     notes = [f"Judge: {found['models']['judge']}"]
-    parts = [render(Sheet(f"The judge, on {judge['count']:,} given claims", ["Measure", "Value (95% interval)"], rows, notes=notes), "table")]
+    parts = [
+        render(
+            Sheet(
+                f"The judge, on {judge['count']:,} given claims", ["Measure", "Value (95% interval)"], rows, notes=notes
+            ),
+            "table",
+        )
+    ]
     if found["end_to_end"]:
         rows = [
             [name, f"{figures['count']:,}", *(_figure(figures, key) for key in ("pearson", "spearman", "bias"))]
             for metric, ours in found["end_to_end"].items()
-            for name, figures in ((metric.replace("_", " ").capitalize(), ours), ("  ROUGE-1, the floor", ours["rouge1"]))
+            for name, figures in (
+                (metric.replace("_", " ").capitalize(), ours),
+                ("  ROUGE-1, the floor", ours["rouge1"]),
+            )
         ]
-        header, notes = ["Score", "Rows", "Pearson", "Spearman", "Mean bias"], [f"Decomposer: {found['models']['decomposer']}"]
+        header, notes = (
+            ["Score", "Rows", "Pearson", "Spearman", "Mean bias"],
+            [f"Decomposer: {found['models']['decomposer']}"],
+        )
         parts.append(render(Sheet("End to end, against each row's labelled score", header, rows, notes=notes), "table"))
     claims = [
-        f"  {one_line(each['id'])}: labelled {'entailed' if each['label'] else 'not entailed'}, judged {each['probability']:.2f}\n"
-        + _quoted("claim", each["claim"])
-        + _quoted("premise", each["premise"])
+        f"  {one_line(each['id'])}: labelled {'entailed' if each['label'] else 'not entailed'}, "
+        f"judged {each['probability']:.2f}\n" + _quoted("claim", each["claim"]) + _quoted("premise", each["premise"])
         for each in found["worst_claims"][:_SHOWN]
     ]
     scores = [

@@ -74,13 +74,21 @@ def _system(result: Result, symbol: str) -> dict[str, Any]:
 
 
 def _row(rows: tuple[Row, ...], keys: list[str], result: Result) -> dict[str, Any]:
-    answers = [{"scores": [_rounded(row.scores[key]) for key in keys], "flags": row.flags} for row in rows]
+    answers: list[dict[str, Any]] = [
+        {"scores": [_rounded(row.scores[key]) for key in keys], "flags": row.flags} for row in rows
+    ]
     gold = rows[0]
     if result.benchmark == "tracsum":
         for answer, row in zip(answers, rows, strict=True):
             answer |= {"summary": row.summary or "", "citations": row.citations or [], "valid": row.valid_citations}
-            answer["claims"] = [[claim.to_dict() for claim in side or ()] for side in (row.reference_claims, row.summary_claims)]
-        shared = {"aspect": gold.id.rpartition(":")[2], "document": gold.document or [], "citations": gold.reference_citations or []}
+            answer["claims"] = [
+                [claim.to_dict() for claim in side or ()] for side in (row.reference_claims, row.summary_claims)
+            ]
+        shared = {
+            "aspect": gold.id.rpartition(":")[2],
+            "document": gold.document or [],
+            "citations": gold.reference_citations or [],
+        }
         return {"id": gold.id, "reference": gold.reference or "", **shared, "answers": answers}
     named = signature_settings(result.signature)
     settings = Settings(named.get("protocol", "spacy"), named.get("stem") == "yes", ())
@@ -90,7 +98,10 @@ def _row(rows: tuple[Row, ...], keys: list[str], result: Result) -> dict[str, An
         summary = remove_marks(row.summary or "").strip()
         ours, theirs = locate(summary, settings)[: row.summary_length], located[row.reference]
         answer |= {"summary": summary, "length": len(ours), "reference_length": len(theirs), "copied": row.copied}
-        answer["lit"] = [_packed(matched_runs(texts[row.reference], theirs, ours)), _packed(matched_runs(summary, ours, theirs))]
+        answer["lit"] = [
+            _packed(matched_runs(texts[row.reference], theirs, ours)),
+            _packed(matched_runs(summary, ours, theirs)),
+        ]
         answer |= {} if row.reference == gold.reference else {"reference": texts[row.reference]}
     return {"id": gold.id, "reference": texts[gold.reference], "answers": answers}
 

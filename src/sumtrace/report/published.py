@@ -51,9 +51,19 @@ def published_sheet(results: Sequence[Result]) -> Sheet:
             if _TEST_SETS.get(first.counts["rows"], corpus) == corpus
         ]
         method = 'ROUGE-1.5.5 with stemming, which is --protocol perl --stem; its "ROUGE-L" is ROUGE-Lsum'
-    obstacles += [f"{each.name} departed from the generation rules" for each in results if (each.generation or {}).get("departures")]
-    verdict = f"Not comparable: {'; '.join(obstacles)}." if obstacles else "Comparable, if these rows are the paper's test set: the settings and the row count match."
-    ours = [[each.name, *(percent(each.benchmark, each.scores.get(key)) for key in keys), "this run"] for each in results]
+    obstacles += [
+        f"{each.name} departed from the generation rules"
+        for each in results
+        if (each.generation or {}).get("departures")
+    ]
+    verdict = (
+        f"Not comparable: {'; '.join(obstacles)}."
+        if obstacles
+        else "Comparable, if these rows are the paper's test set: the settings and the row count match."
+    )
+    ours = [
+        [each.name, *(percent(each.benchmark, each.scores.get(key)) for key in keys), "this run"] for each in results
+    ]
     source = f"{paper}, {'not comparable' if obstacles else 'comparable'}"
     return Sheet(
         f"Beside the results published by {paper}, in percent",
@@ -80,7 +90,8 @@ def _tracsum_obstacles(result: Result) -> list[str]:
 def _rouge_obstacles(result: Result) -> list[str]:
     settings, rows = signature_settings(result.signature), result.counts["rows"]
     checks = {
-        "this run does not use --protocol perl --stem": (settings.get("protocol"), settings.get("stem")) != ("perl", "yes"),
+        "this run does not use --protocol perl --stem": (settings.get("protocol"), settings.get("stem"))
+        != ("perl", "yes"),
         f"it has {rows:,} rows, not the 6,440 of arXiv's test set or the 6,658 of PubMed's": rows not in _TEST_SETS,
         "its summaries were cut by --max-tokens": result.counts.get("cut", 0) > 0,
     }

@@ -1,7 +1,7 @@
 """Which system is better: paired differences, their intervals, and permutation tests."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
@@ -50,7 +50,7 @@ class Comparison:
 
 
 def compare(
-    *runs: Result | StrPath | Iterable[Result | StrPath],
+    *runs: Result | StrPath | list[Result | StrPath],
     metrics: Sequence[str] | None = None,
     common_rows: bool = False,
     seed: int = 0,
@@ -109,9 +109,11 @@ def compare_paired(paired: Paired, metrics: Sequence[str] | None = None, seed: i
         for (number, a, b, at), corrected in zip(cells, adjusted, strict=True)
     ]
     warnings = list(paired.warnings)
-    if count := int(unscored.any(axis=1).sum()):
+    if count := len(set(unscored.nonzero()[0].tolist())):
         warnings.append(f"Unscored in some run, and so left out of all: {plural(count, 'row')}.")
-    return Comparison(results[0].benchmark, results[0].signature, len(table.ids), seed, permutations, differences, warnings)
+    return Comparison(
+        results[0].benchmark, results[0].signature, len(table.ids), seed, permutations, differences, warnings
+    )
 
 
 def _choose_metrics(benchmark: str, keys: Sequence[str], metrics: Sequence[str] | None) -> list[str]:
@@ -123,7 +125,9 @@ def _choose_metrics(benchmark: str, keys: Sequence[str], metrics: Sequence[str] 
     return chosen
 
 
-def _intervals(sums: Floats, counts: Floats, keys: Sequence[str], pairs: list[tuple[int, int]], seed: int) -> list[Floats]:
+def _intervals(
+    sums: Floats, counts: Floats, keys: Sequence[str], pairs: list[tuple[int, int]], seed: int
+) -> list[Floats]:
     """`sums` is shaped units by runs by strata by keys. All runs get the same resamples."""
     drawn = np.concatenate(
         [

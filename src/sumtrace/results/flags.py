@@ -38,9 +38,7 @@ def count_flags(benchmark: str, table: ScoreTable) -> dict[str, int]:
 
 def warn_of_flags(table: ScoreTable) -> list[str]:
     return [
-        message.format(
-            rows=plural(len(rows), "row"), ids=first_few([table.ids[row] for row in rows[:5]], len(rows))
-        )
+        message.format(rows=plural(len(rows), "row"), ids=first_few([table.ids[row] for row in rows[:5]], len(rows)))
         for flag, message in _WARNINGS.items()
         if len(rows := table.flags.get(flag, ()))
     ]

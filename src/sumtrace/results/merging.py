@@ -24,7 +24,9 @@ def merge(runs: Iterable[Result | StrPath], *, name: str | None = None) -> Resul
         if shards:
             _check_alike(*next(iter(shards.values())), label, result, shard)
         if shard.index in shards:
-            raise InputError(f"Shard {shard.index}/{shard.count} is repeated: {shards[shard.index][0]} and {label}. Give it once.")
+            raise InputError(
+                f"Shard {shard.index}/{shard.count} is repeated: {shards[shard.index][0]} and {label}. Give it once."
+            )
         shards[shard.index] = label, result, shard
     if not shards:
         raise InputError("There is nothing to merge. Give each shard's run.")
@@ -40,7 +42,9 @@ def merge(runs: Iterable[Result | StrPath], *, name: str | None = None) -> Resul
     return Result(header, ScoreTable.from_rows(rows, table.keys))
 
 
-def _check_alike(label: str, result: Result, shard: ShardInfo, other_label: str, other: Result, other_shard: ShardInfo) -> None:
+def _check_alike(
+    label: str, result: Result, shard: ShardInfo, other_label: str, other: Result, other_shard: ShardInfo
+) -> None:
     differences = {
         f"signatures ({result.signature} and {other.signature})": result.signature != other.signature,
         f"numbers of shards ({shard.count} and {other_shard.count})": shard.count != other_shard.count,

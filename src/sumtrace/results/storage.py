@@ -30,7 +30,7 @@ def load(path: StrPath) -> Result:
     try:
         return _from_dict(data)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path} is a damaged run ({type(error).__name__}: {error}). Score it again.") from None
+        raise InputError(f"{path} is a damaged run (at {error}). Score it again.") from None
 
 
 def as_result(run: Result | StrPath) -> Result:

@@ -36,4 +36,4 @@ class Sharding:
 
     def info(self) -> ShardInfo | None:
         shard = self._shard
-        return shard and ShardInfo(shard.index, shard.count, self._rows, self._digest.hexdigest())
+        return ShardInfo(shard.index, shard.count, self._rows, self._digest.hexdigest()) if shard else None

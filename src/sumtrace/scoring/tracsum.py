@@ -55,7 +55,9 @@ def score_tracsum(
     if not judged and (trace or citations == "entailed"):
         raise InputError(f"{'--trace' if trace else '--citations entailed'} needs a judge. Leave out --judge none.")
     reader, sharding = CaseReader(Reading(**reading), missing, index_base, given and judged), Sharding(shard)
-    cases = [case for case in reader.read(gold, predictions) if negatives == "keep" or not is_unknown(case.gold.summary)]
+    cases = [
+        case for case in reader.read(gold, predictions) if negatives == "keep" or not is_unknown(case.gold.summary)
+    ]
     if not cases:
         raise InputError("Every gold row is Unknown, so --negatives skip leaves nothing to score. Leave it out.")
     cases = list(sharding.pick(cases))

@@ -40,7 +40,9 @@ def parse_citations(value: object) -> tuple[int, ...] | None:
 
 def split_inline_citations(summary: str, valid: range) -> tuple[str, tuple[int, ...]]:
     """Take marks such as `[2]` out of a summary, if they end a clause and are all within `valid`."""
-    kept, cited, start = [], [], 0
+    kept: list[str] = []
+    cited: list[int] = []
+    start = 0
     for marks in _MARKS.finditer(summary):
         before = summary[max(0, marks.start() - 40) : marks.start()]
         indexes = parse_citations(marks[0])

@@ -18,7 +18,7 @@ _LAST_SUFFIXES = dict.fromkeys("ement ance ence able ible ant ism ate iti ous iv
 _NLTK_FORMS = {
     "skies": "sky", "dying": "die", "lying": "lie", "tying": "tie",
     "innings": "inning", "outings": "outing", "cannings": "canning",
-} | {word: word for word in ("news", "inning", "outing", "canning", "howe", "proceed", "exceed", "succeed")}  # fmt: skip
+} | {word: word for word in "news inning outing canning howe proceed exceed succeed".split()}  # fmt: skip
 
 
 @cache

@@ -23,6 +23,7 @@ _SHORTHAND = {
     r"QD|q\.d\.|once (?:a|per) day|(?<=g )daily": "once daily",
     r"BID|b\.i\.d\.|twice (?:a|per) day": "twice daily",
     r"[Qq](\d+)[Ww]": r"every \1 weeks",
+    r"once every": "every",
     r"every other week": "every 2 weeks",
     r"i\.v\.|(?<=g )IV": "intravenously",
 }

@@ -2,12 +2,17 @@
 
 import json
 import math
+import tempfile
 import threading
 from collections.abc import Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
+from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from sumtrace.errors import ModelError
 from sumtrace.models.hub import HubModel
@@ -27,21 +32,21 @@ class DebertaEngine:
     """Each sequence runs unpadded and on one thread, so no result depends on its batch or on the cores."""
 
     def __init__(self, model: HubModel) -> None:
-        from tokenizers import Tokenizer
-
         self._path = model.file(WEIGHTS, announce=True)
         config_file, tokenizer_file = model.file("config.json"), model.file("tokenizer.json")
         try:
             self._config = json.loads(config_file.read_text(encoding="utf-8"))
             self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
-            self._embeddings = self._tensor("deberta.embeddings.word_embeddings.weight")
+            # Over half of the weights. Only the rows that are used are read.
+            weights: Any = safe_open(self._path, "np")
+            self._embeddings = weights.get_slice("deberta.embeddings.word_embeddings.weight")
         except Exception as error:  # tokenizers and safetensors raise bare exceptions
             raise ModelError(f"The files in {self._path.parent} are damaged ({error}). Fetch them again.") from None
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         # A user's "[SEP]" is text.
         self._tokenizer.encode_special_tokens = True
-        self._start, self._separator = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._start, self._separator = self._tokenizer.encode("").ids
         self._embedding_norm = self._dense("deberta.embeddings.LayerNorm")
         self._pooler, self._classifier = self._dense("pooler.dense"), self._dense("classifier")
         self.window: int = self._config["max_position_embeddings"]
@@ -54,7 +59,7 @@ class DebertaEngine:
     def log_odds(self, pairs: Sequence[tuple[str, str]], fast: bool = False) -> list[LogOdds | None]:
         """In the premise's best window. None where the claim alone fills the window.
 
-        `fast` uses 8-bit arithmetic, which moves log-odds by a few tenths.
+        `fast` uses 8-bit arithmetic, which moves log-odds by about a tenth.
         """
         sequences = [self._sequences(*pair) for pair in pairs]
         flat = [sequence for each in sequences for sequence in each]
@@ -78,13 +83,19 @@ class DebertaEngine:
         return [[self._start, *part, self._separator, *ids[1], self._separator] for part in windows(ids[0], room)]
 
     def _run(self, fast: bool, sequences: list[list[int]]) -> list[LogOdds]:
-        states = [self._normalize(self._embeddings[ids].astype(np.float32), *self._embedding_norm) for ids in sequences]
+        states = [self._embed(ids) for ids in sequences]
         feeds = [self._positions(len(ids), len(ids)) for ids in sequences]
         *inner, last = self._layers[fast]
         for layer in inner:
             states = [layer.run(None, {"hidden": state, **feed})[0] for state, feed in zip(states, feeds, strict=True)]
         # Only the first token is classified, so the last layer computes no other.
-        return [self._classify(last.run(None, {"hidden": each, **self._positions(len(each), 1)})[0][0]) for each in states]
+        return [
+            self._classify(last.run(None, {"hidden": each, **self._positions(len(each), 1)})[0][0]) for each in states
+        ]
+
+    def _embed(self, ids: list[int]) -> Array:
+        rows = np.concatenate([self._embeddings[token : token + 1] for token in ids], dtype=np.float32)
+        return self._normalize(rows, *self._embedding_norm)
 
     def _classify(self, first_token: Array) -> LogOdds:
         # Not `@`, whose rounding can follow the number of BLAS threads.
@@ -124,8 +135,6 @@ class DebertaEngine:
 
     def _build(self, fast: bool) -> list[Any]:
         """A session a layer, so that building never holds more than one layer's weights twice."""
-        import onnxruntime
-
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -135,8 +144,13 @@ class DebertaEngine:
         positions = self._normalize(relative, *self._dense("deberta.encoder.LayerNorm"))
 
         def session(number: int) -> Any:
-            model = layer_model(lambda name: self._weight(f"deberta.encoder.layer.{number}.{name}"), positions, self._config, fast)
-            return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+            model = layer_model(
+                lambda name: self._weight(f"deberta.encoder.layer.{number}.{name}"), positions, self._config, fast
+            )
+            # From a file, since a session made from bytes keeps them.
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                (path := Path(folder, "layer.onnx")).write_bytes(model)
+                return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
         return [session(number) for number in range(self._config["num_hidden_layers"])]
 
@@ -145,16 +159,11 @@ class DebertaEngine:
         spread = np.sqrt((centred * centred).mean(axis=1, keepdims=True) + self._config["layer_norm_eps"])
         return np.asarray(centred / spread * weight + bias, dtype=np.float32)
 
-    def _tensor(self, name: str) -> Array:
-        from safetensors import safe_open
-
+    def _weight(self, name: str) -> Array:
         # Opened each time, so that the file's pages do not stay in this process's memory.
         with safe_open(self._path, "np") as file:
             tensor: Array = file.get_tensor(name)
-        return tensor
-
-    def _weight(self, name: str) -> Array:
-        return self._tensor(name).astype(np.float32)
+        return tensor.astype(np.float32)
 
     def _dense(self, name: str) -> tuple[Array, Array]:
         return self._weight(f"{name}.weight"), self._weight(f"{name}.bias")

@@ -10,6 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 Array = NDArray[Any]
 Weights = Callable[[str], Array]
+_LOUD_NEURONS = 16
 
 
 class _Graph:
@@ -24,14 +25,28 @@ class _Graph:
 
     def op(self, kind: str, *inputs: str | Array | list[int], **attributes: Any) -> str:
         names = [
-            each if isinstance(each, str) else self.constant(np.array(each, np.int64) if isinstance(each, list) else each)
+            each
+            if isinstance(each, str)
+            else self.constant(np.array(each, np.int64) if isinstance(each, list) else each)
             for each in inputs
         ]
         self.nodes.append(helper.make_node(kind, names, [f"n{len(self.nodes)}"], **attributes))
         return f"n{len(self.nodes) - 1}"
 
-    def linear(self, rows: str, weight: Array, bias: Array) -> str:
+    def feed_forward(self, rows: str, up: tuple[Array, Array], down: tuple[Array, Array]) -> str:
+        def through(neurons: Array | slice, bias: Array, exact: bool) -> str:
+            expanded = self.linear(rows, up[0][neurons], up[1][neurons], exact)
+            return self.linear(self.op("Gelu", expanded, domain="com.microsoft"), down[0][:, neurons], bias, exact)
+
         if not self.quantized:
+            return through(slice(None), down[1], exact=True)
+        # A few neurons have weights and outputs a hundred times the others', and would take up all 8 bits.
+        order = np.argsort(-np.abs(down[0]).max(axis=0), kind="stable")
+        loud = through(order[:_LOUD_NEURONS], down[1], exact=True)
+        return self.op("Add", loud, through(order[_LOUD_NEURONS:], np.zeros_like(down[1]), exact=False))
+
+    def linear(self, rows: str, weight: Array, bias: Array, exact: bool = False) -> str:
+        if exact or not self.quantized:
             return self.op("Gemm", rows, weight, bias, transB=1)
         # Each token gets its own 8-bit scale: with one scale for all, a few huge activations drown the rest.
         step = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 127
@@ -68,7 +83,7 @@ def layer_model(weights: Weights, positions: Array, config: Mapping[str, Any], q
         return graph.op("GatherElements", scores, index, axis=1)
 
     def add_and_norm(rows: str, residual: str, name: str) -> str:
-        total = graph.op("Add", graph.linear(rows, *dense(f"{name}.dense")), residual)
+        total = graph.op("Add", rows, residual)
         return graph.op("LayerNormalization", total, *dense(f"{name}.LayerNorm"), epsilon=config["layer_norm_eps"])
 
     to_query = dense("attention.self.query_proj", 1 / math.sqrt(3 * size // heads))
@@ -82,9 +97,10 @@ def layer_model(weights: Weights, positions: Array, config: Mapping[str, Any], q
     scores = graph.op("Add", content, graph.op("Reshape", relative, graph.op("Shape", content)))
     attended = graph.op("MatMul", graph.op("Softmax", scores), value)
     merged = graph.op("Reshape", graph.op("Transpose", attended, perm=[1, 0, 2]), [-1, size])
-    middle = add_and_norm(merged, kept, "attention.output")
-    expanded = graph.op("Gelu", graph.linear(middle, *dense("intermediate.dense")), domain="com.microsoft")
-    output = add_and_norm(expanded, middle, "output")
+    middle = add_and_norm(graph.linear(merged, *dense("attention.output.dense")), kept, "attention.output")
+    output = add_and_norm(
+        graph.feed_forward(middle, dense("intermediate.dense"), dense("output.dense")), middle, "output"
+    )
 
     tensor = helper.make_tensor_value_info
     inputs = [

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sumtrace.models.hub import HubModel
 from sumtrace.models.lazy import LazyModel
 from sumtrace.models.nli.abbreviations import in_terms_of
+from sumtrace.models.nli.labels import LogOdds
 from sumtrace.models.nli.wording import Wording, read_pair
 from sumtrace.system import usable_cores
 
@@ -18,10 +19,11 @@ DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106
 # Raise this with any change to the calibration, the guards or the wording. It is in the signature.
 CALIBRATION_VERSION = 1
 
-# A logistic fit on the tuning half of the labelled claims. benchmarks/fit_calibration.py repeats it.
-_MODEL_WEIGHT, _COVERAGE_WEIGHT, _INTERCEPT = 0.5, 2.0, -1.0
-# A pair that the 8-bit pass leaves this near the threshold, in the model's log-odds, is run again exactly.
-_DOUBT = 1.0
+# Of the log-odds of entailment and of contradiction, of coverage, and a constant: a logistic fit on the tuning
+# labels (benchmarks/fit_calibration.py). The constant is then raised by 0.75, which offsets claims that the
+# built-in decomposer leaves holding two facts.
+_WEIGHTS = 0.45, -0.14, 3.24, -1.84 + 0.75
+_FAST_ERROR = 0.5
 _CHARACTERS_A_CORE_SECOND = 3000
 _ADVICE = "For the default judge, use --judge default:FOLDER. --judge none still gives citation scores."
 _REQUIRED = {
@@ -77,7 +79,7 @@ class OnnxJudge(LazyModel["DebertaEngine"]):
         return f"roughly {seconds / 60:.0f} minutes" if seconds > 90 else f"roughly {round(seconds / 5) * 5} seconds"
 
     def probabilities(self, pairs: Sequence[tuple[str, str]], /) -> list[float | None]:
-        return [None if each is None else _logistic(each) for each in self.loaded.log_odds(pairs)] if pairs else []
+        return [each and _logistic(each.entailment) for each in self.loaded.log_odds(pairs)] if pairs else []
 
 
 class ClinicalJudge(OnnxJudge):
@@ -98,16 +100,30 @@ class ClinicalJudge(OnnxJudge):
 
     def probabilities(self, pairs: Sequence[tuple[str, str]], /) -> list[float | None]:
         read = [read_pair(premise, claim) for premise, claim in pairs]
-        open_pairs = [pair for pair in dict.fromkeys(read) if not pair.ruled_out]
-        found = self._log_odds(open_pairs, fast=True)
-        near = [pair for pair, value in found.items() if value is not None and abs(value) < _DOUBT * _MODEL_WEIGHT]
-        found |= self._log_odds(near, fast=False)
-        return [0.0 if pair.ruled_out else None if (value := found[pair]) is None else _logistic(value) for pair in read]
+        found = self._log_odds([pair for pair in dict.fromkeys(read) if not pair.ruled_out], fast=True)
+        found |= self._log_odds([pair for pair, odds in found.items() if odds and _in_doubt(odds, pair)], fast=False)
+        return [0.0 if pair.ruled_out else calibrated(found[pair], pair.coverage) for pair in read]
 
-    def _log_odds(self, pairs: list[Wording], fast: bool) -> dict[Wording, float | None]:
-        raw = self.loaded.log_odds([(pair.premise, pair.claim) for pair in pairs], fast) if pairs else []
-        return {pair: None if value is None else calibrated(value, pair) for pair, value in zip(pairs, raw, strict=True)}
+    def _log_odds(self, pairs: list[Wording], fast: bool) -> dict[Wording, LogOdds | None]:
+        found = self.loaded.log_odds([(pair.premise, pair.claim) for pair in pairs], fast) if pairs else []
+        return dict(zip(pairs, found, strict=True))
 
 
-def calibrated(log_odds: float, pair: Wording) -> float:
-    return _MODEL_WEIGHT * log_odds + _COVERAGE_WEIGHT * pair.coverage + _INTERCEPT
+def calibrated(odds: LogOdds | None, coverage: float) -> float | None:
+    return None if odds is None else _logistic(_calibrated_log_odds(*odds, coverage))
+
+
+def _calibrated_log_odds(entailment: float, contradiction: float, coverage: float) -> float:
+    features = entailment, max(contradiction, -10), coverage, 1
+    fitted = sum(weight * value for weight, value in zip(_WEIGHTS, features, strict=True))
+    # Swapped arms share every word, so coverage must never outvote a contradiction.
+    return min(fitted, entailment) if contradiction > 0 else fitted
+
+
+def _in_doubt(odds: LogOdds, pair: Wording) -> bool:
+    """Whether the error of the 8-bit pass could have changed the verdict."""
+    lowest, highest = (
+        _calibrated_log_odds(odds.entailment + error, odds.contradiction - error, pair.coverage)
+        for error in (-_FAST_ERROR, _FAST_ERROR)
+    )
+    return lowest <= 0 <= highest

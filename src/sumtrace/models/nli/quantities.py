@@ -9,14 +9,15 @@ from sumtrace.text.clinical_words import NUMBER_WORDS, SCALE_WORDS
 _WORD = "|".join(NUMBER_WORDS)
 _SCALE = "|".join(SCALE_WORDS)
 _SPELLED = re.compile(
-    rf"\b(?:(?:{_WORD}|\d+(?:\.\d+)?(?= (?:{_SCALE}))|a(?= (?:{_SCALE})))(?:[ -](?:{_SCALE})(?: and(?= (?:{_WORD})\b))?|[ -](?:{_WORD}))*)\b",
+    rf"\b(?:(?:{_WORD}|\d+(?:\.\d+)?(?= (?:{_SCALE}))|a(?= (?:{_SCALE})))"
+    rf"(?:[ -](?:{_SCALE})(?: and(?= (?:{_WORD})\b))?|[ -](?:{_WORD}))*)\b",
     re.IGNORECASE,
 )
 _ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4, "V": 5}
 _ROMAN_NUMBER = re.compile(r"\b(IV|V|I{1,3})(?=[ABCabc]?\b)")
 _PHASE = re.compile(r"\b([Pp]hase|[Gg]rade)([ -])((?:I{1,3}|IV|V)[abAB]?(?:[/-](?:I{1,3}|IV|V)[abAB]?)?)\b")
 _NUMBER = re.compile(r"(?<![\d.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d{1,2}(?=%)|\.\d+)?|\.\d+)")
-_POWER = re.compile(r"(?:(\d{1,6}(?:\.\d+)?) ?[×x] ?)?\b10\^(\d{1,2})\b")
+_POWER = re.compile(r"(?:(\d{1,6}(?:\.\d+)?) ?[×x] ?)?\b10[\^eE](\d{1,2})\b")
 # Counting or numbering the arms says nothing that a list of them does not.
 _ARM_NUMBER = re.compile(r"\b[1-4] (?:\w+ )?(?:group|arm|cohort)s?\b|\((?:arm|group|cohort) \d\)", re.IGNORECASE)
 _FRACTION = re.compile(r"\b(\d{1,9}) (?:in|of|out of) ([1-9]\d{0,8})\b")
@@ -44,10 +45,26 @@ _UNITS |= {unit: ("mass", size) for unit, size in {"ng": 1, "µg": 1e3, "mg": 1e
 _UNITS |= {unit: ("length", size) for unit, size in {"mm": 1, "cm": 10}.items()}
 _UNITS |= {
     unit + plural: ("time", size)
-    for unit, size in {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4375, "year": 365.25}.items()
+    for unit, size in {
+        "minute": 1 / 1440,
+        "hour": 1 / 24,
+        "day": 1,
+        "week": 7,
+        "month": 30.4375,
+        "year": 365.25,
+    }.items()
     for plural in ("", "s")
 }
-_UNIT_SPELLINGS = {"μg": "µg", "ug": "µg", "mcg": "µg", "min": "minute", "h": "hour", "mo": "month", "wk": "week", "yr": "year"}
+_UNIT_SPELLINGS = {
+    "μg": "µg",
+    "ug": "µg",
+    "mcg": "µg",
+    "min": "minute",
+    "h": "hour",
+    "mo": "month",
+    "wk": "week",
+    "yr": "year",
+}
 
 
 class Quantity(NamedTuple):
@@ -61,7 +78,9 @@ def with_digits(text: str) -> str:
     text = _SPELLED.sub(_spelled_number, text)
     text = _POWER.sub(lambda found: f"{float(found[1] or 1) * 10 ** int(found[2]):.12g}", text)
     text = re.sub(r"(?<=\d) ?(?:per ?cent\b|%)", "%", text)
-    return _PHASE.sub(lambda found: found[1] + found[2] + re.sub("IV|V|I+", lambda n: str(_ROMAN[n[0]]), found[3]), text)
+    return _PHASE.sub(
+        lambda found: found[1] + found[2] + re.sub("IV|V|I+", lambda n: str(_ROMAN[n[0]]), found[3]), text
+    )
 
 
 def _spelled_number(found: re.Match[str]) -> str:
@@ -121,12 +140,14 @@ def unsupported_quantities(premise: str, claim: str) -> list[Quantity]:
         if any(_converts(each, wanted) for each in stated):
             return True
         if wanted.unit == _UNITS["%"]:
-            return any(abs(share - wanted.value) <= 0.5 for share in shares) or (wanted.value > 12 and wanted.value in implied)
+            return any(abs(share - wanted.value) <= 0.5 for share in shares) or (
+                wanted.value > 12 and wanted.value in implied
+            )
         return not same and wanted.value in implied
 
     def unless_a_stated_share(found: re.Match[str]) -> str:
         share = 100 * int(found[1]) / int(found[2])
-        return "" if not counts and any(abs(each.value - share) <= 0.5 for each in stated) else found[0]
+        return "" if any(each.unit == _UNITS["%"] and abs(each.value - share) <= 0.5 for each in stated) else found[0]
 
     claim = _FRACTION.sub(unless_a_stated_share, claim if _ARM_NUMBER.search(premise) else _ARM_NUMBER.sub("", claim))
     return [wanted for wanted in quantities(claim) if not wanted.loose and not is_supported(wanted)]

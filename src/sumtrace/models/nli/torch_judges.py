@@ -34,7 +34,10 @@ class _TorchJudge(LazyModel[TorchModel]):
         import torch
 
         with torch.inference_mode():
-            return [max((self._probability(part, claim) for part in self._parts(premise, claim)), default=None) for premise, claim in pairs]
+            return [
+                max((self._probability(part, claim) for part in self._parts(premise, claim)), default=None)
+                for premise, claim in pairs
+            ]
 
     def _parts(self, premise: str, claim: str) -> list[str]:
         """Windows of the premise. There are none if the claim leaves no room."""

@@ -17,6 +17,12 @@ _FRAME = frozenset(
 )
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"’": "'", "·": "."})
 _DRUG_LIKE = re.compile(r"[A-Z]+-\d+\w*|\w+")
+_GENE = re.compile(r"\b([A-Z]{3,}[A-Z\d-]*?)[- ](?:muta|positive|negative|deficient|amplified)")
+_END_POINTS = {
+    "overall": re.compile(r"\bm?OS\b|[Oo]verall\b.{0,40}survival"),
+    "free": re.compile(r"\bm?(?:P|R|D|E|DM)FS\b|[- ]free\b.{0,40}survival"),
+}
+_PLAIN_SURVIVAL = re.compile(r"(?<!free )(?<!verall )survival|alive|death|relapse(?![- ]free)")
 _PART_END = re.compile(r"[,;.] (?![^(]*\))| (?:and|or|versus|vs\.?|compared|than|while|whereas|but) ")
 
 
@@ -40,12 +46,13 @@ def _stems(text: str) -> set[str]:
     return {re.sub("ae|oe", "e", word).removesuffix("s")[:5] for word in words if word not in _FRAME}
 
 
-def _lacks_drug(premise: str, claim: str) -> bool:
-    """A drug that the premise does not name, in full or by its first letters."""
+def _lacks_name(premise: str, claim: str) -> bool:
+    """A drug or a gene that the premise does not name, in full or by its first letters."""
     squeezed = re.sub(r"[\W_]", "", premise.lower())
     capitals = [word.lower() for word in re.findall(r"[A-Z][A-Za-z]{2,3}(?![a-z])", premise)]
     drugs = [drug.replace("-", "") for drug in _drugs(claim)]
-    return any(
+    genes = [gene.lower().replace("-", "") for gene in _GENE.findall(claim)]
+    return any(gene[:4] not in squeezed for gene in genes) or any(
         drug[:-1] not in squeezed and not drug.startswith(tuple(capitals)) and drug != "placebo" for drug in drugs
     )
 
@@ -66,12 +73,20 @@ def _swaps_arms(premise: str, claim: str) -> bool:
     return False
 
 
+def _swaps_end_point(premise: str, claim: str) -> bool:
+    """The model takes one kind of survival for another, which share most of their words."""
+    stated, wanted = (
+        {name for name, pattern in _END_POINTS.items() if pattern.search(text)} for text in (premise, claim)
+    )
+    return bool(stated and wanted) and not stated & wanted and not _PLAIN_SURVIVAL.search(premise)
+
+
 def _drugs(text: str) -> set[str]:
     return {word.lower() for word in _DRUG_LIKE.findall(text) if is_drug(word)}
 
 
 def _values(text: str) -> set[tuple[float, object]]:
-    return {(each.value, each.unit) for each in quantities(text)}
+    return {(each.value, each.unit) for each in quantities(text) if each.unit or each.value.is_integer()}
 
 
 def read_pair(premise: str, claim: str) -> Wording:
@@ -82,6 +97,9 @@ def read_pair(premise: str, claim: str) -> Wording:
     return Wording(
         premise,
         claim,
-        ruled_out=bool(unsupported_quantities(premise, claim)) or _lacks_drug(premise, claim) or _swaps_arms(premise, claim),
+        ruled_out=bool(unsupported_quantities(premise, claim))
+        or _lacks_name(premise, claim)
+        or _swaps_arms(premise, claim)
+        or _swaps_end_point(premise, claim),
         coverage=1 - missing / max(len(wanted), 1),
     )

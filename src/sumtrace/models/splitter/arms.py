@@ -33,7 +33,12 @@ def assigned_arms(sentence: Phrase) -> Split:
     last = [joint for joint in re.finditer(",?O", listed.tags) if listed.tags[joint.start() - 1 :][:3] != "#O#"]
     if len(last) != 1 or listed.head in ("group", "groups", "arm", "arms") or "," in listed.tags[last[0].end() :]:
         return None
-    cuts = [0, *(cut for joint in re.finditer(",", listed.tags[: last[0].start()]) for cut in joint.span()), *last[0].span(), len(listed)]
+    cuts = [
+        0,
+        *(cut for joint in re.finditer(",", listed.tags[: last[0].start()]) for cut in joint.span()),
+        *last[0].span(),
+        len(listed),
+    ]
     arms = [listed[begin:end] for begin, end in zip(cuts[::2], cuts[1::2], strict=True)]
     if not all(arms) or (len(arms) == 2 and len(listed) <= 8) or arms[-1].word(len(arms[-1]) - 1) in ("group", "arm"):
         return None

@@ -6,17 +6,23 @@ from sumtrace.models.splitter import lexicon
 from sumtrace.models.splitter.lists import counted_items
 from sumtrace.models.splitter.phrases import NOUN_PHRASE, Phrase, Split, fixed
 
+_INQUIRING = lexicon.words(
+    "assess evaluate determine explore investigate compare test examine estimate identify study find construct "
+    "validate detect characterize characterise measure establish"
+)
 _PLAIN_SUBJECT = lexicon.STUDIES | {"the", "this", "results", "findings", "authors", "researchers", "we", "data", "it"}
 
 
 def tidy(sentence: Phrase) -> Split:
-    """Drops words that link to a neighbouring sentence, and commas that a cut has stranded."""
+    """Drops words that link to a neighbouring sentence, and words and commas that a cut has stranded."""
     if sentence.word(0) in lexicon.DISCOURSE and sentence.tag(1) == ",":
         return [sentence[2:]]
     if sentence.tag(0) == "T":
         return [fixed("The aim was", "DNX") + sentence] if sentence.verb is None else None
     if re.match("PDN[DN#]", sentence.tags) and sentence.word(0) == "in" and sentence.word(2) in lexicon.STUDIES:
         return [sentence[3:]] if sentence.word(3) not in lexicon.STUDIES else None
+    if sentence.tags.endswith("NPN") and str(sentence[-2:]) == "in patients":
+        return [sentence[:-2]]
     if doubled := re.search(",,", sentence.tags):
         return [sentence[: doubled.start()] + sentence[doubled.start() + 1 :]]
     return None
@@ -33,7 +39,10 @@ def at_semicolon(sentence: Phrase) -> Split:
         if left.verb is not None and right:
             if left.tag(len(left) - 1) in "XVP":
                 return [left + right]
-            return [left, *counted_items(right)]
+            if ";" not in right.tags:
+                return [left, *counted_items(right)]
+            items = (right.part(item).trimmed() for item in re.finditer("[^;]+", right.tags))
+            return [left, *(fixed("This included", "NV") + item[item.tag(0) == "O" :] for item in items)]
     return None
 
 
@@ -75,7 +84,7 @@ def opening_phrase(sentence: Phrase) -> Split:
 def coordinated_clauses(sentence: Phrase) -> Split:
     """Two clauses, each with its own subject and verb."""
     verb = sentence.verb
-    if verb is None:
+    if verb is None or sentence.tag(0) == "W":
         return None
     found = []
     for joint in re.finditer(r",?[CS]|,", sentence.tags[verb:]):
@@ -174,7 +183,7 @@ def purpose(sentence: Phrase) -> Split:
             continue
         if before.has(lexicon.AIMING) and not re.search("B.*N", before.tags):
             continue
-        if re.match("assess|evaluat|determin|explor|investigat|compar|test|examin|estimat|identif|stud|find", sentence.word(found.end() - 1)):
+        if sentence.word(found.end() - 1) in _INQUIRING:
             return [before, fixed("The study aimed to", "DNVT") + sentence[found.start() + 1 :]]
     return None
 

@@ -37,6 +37,7 @@ _RULES = (
     people.condition_features,
     people.subject_traits,
     studies.study_design,
+    studies.study_size,
     studies.design_features,
     clauses.coordinated_infinitives,
     studies.method,
@@ -53,10 +54,10 @@ _RULES = (
     dosing.manner,
     modifiers.reduced_clause,
     modifiers.trailing_detail,
-    studies.bracketed_detail,
     lists.plain_list,
     lists.bare_list,
     studies.bracketed_figures,
+    studies.bracketed_detail,
     dosing.regimen,
 )
 # Past these a sentence is not prose, or its lists multiply out of all proportion. It then stays as it is.
@@ -64,6 +65,7 @@ _LONGEST_SENTENCE, _MOST_STEPS = 250, 80
 
 _BULLET = re.compile(r"\s*(?:[-*•–‣◦]|\(?\d{1,2}[.)])\s+")
 _EMPHASIS = re.compile(r"\*\*|__|^#+ ", re.MULTILINE)
+_SECTION = re.compile(r"^(?:BACKGROUND|PURPOSE|OBJECTIVE|AIM|METHOD|RESULT|FINDING|CONCLUSION|INTERPRETATION)S?: ")
 _LABEL = re.compile(r"^(?:summary|answer)\s*:\s*", re.IGNORECASE)
 
 
@@ -78,7 +80,7 @@ class BuiltinDecomposer:
 def _claims(text: str) -> list[str]:
     claims: dict[str, str] = {}
     for sentence in _sentences(text):
-        sentence = sentence.rstrip(" .!")
+        sentence = _SECTION.sub("", sentence).rstrip(" .!")
         short = len(re.findall(r"[^\s,;:]+|\S", sentence)) <= _LONGEST_SENTENCE
         for claim in map(str, _simplest(tag_sentence(sentence))) if short else [sentence]:
             if any(map(str.isalnum, claim)):
@@ -113,7 +115,11 @@ def _under(heading: str, item: str) -> str:
         return item
     lead = tag_sentence(heading[:500].rstrip(":"))
     item = item[0].lower() + item[1:] if item.split()[0].istitle() else item
-    return f"{lead} {item}" if lead.tag(len(lead) - 1) in "XVP" else f"{lead[: lead.verb] if lead.verb else lead} included {item}"
+    return (
+        f"{lead} {item}"
+        if lead.tag(len(lead) - 1) in "XVPE"
+        else f"{lead[: lead.verb] if lead.verb else lead} included {item}"
+    )
 
 
 def _simplest(sentence: Phrase) -> Iterator[Phrase]:

@@ -28,16 +28,25 @@ def regimen(sentence: Phrase) -> Split:
     drugs = [word for word in core.words if is_drug(word)]
     if not (drugs or core.has(lexicon.GIVING)) or re.search("[OKW]|[PXVDT]$", core.tags):
         return None
-    if re.search("[KC]|O(?![#P])", rest.tags) or any(map(is_drug, rest.words)) or core.has({"compared"}):
+    if (
+        re.search("[KC]|O(?!N?#|P)", rest[: rest.find({"until"})].tags)
+        or any(map(is_drug, rest.words))
+        or core.has({"compared"})
+    ):
         return None
     details = [sentence[start:stop].trimmed() for start, stop in pairwise([*starts, len(sentence)])]
     dosed = any(_AMOUNT.fullmatch(word.lower()) for word in core.words)
+    # `Patients received X weekly` also says that they received X.
+    dosed |= bool(drugs) and core.head in lexicon.PEOPLE
     if len(details) + dosed < 2:
         return None
     subject = core if core.has(lexicon.GIVING) else fixed("The treatment was given", "DNXE")
     if len(drugs) == 1 and (dosed or subject is not core):
         subject = fixed(f"{drugs[0]} was given", "NXE")
-    return [*([core] if dosed or (subject is not core and len(drugs) > 1) else []), *(subject + each for each in details)]
+    return [
+        *([core] if dosed or (subject is not core and not core.has(lexicon.GIVING)) else []),
+        *(subject + each for each in details),
+    ]
 
 
 def _starts_detail(sentence: Phrase, at: int) -> bool:
@@ -48,7 +57,9 @@ def _starts_detail(sentence: Phrase, at: int) -> bool:
         return sentence.tag(at - 1) not in "V#" and (word in ("every", "once", "twice") or sentence.tag(at + 1) != "N")
     if _ROUTE.fullmatch(word) or word == "until":
         return sentence.tag(at + 1) != "E"
-    measure = re.match(r"P(?:D?N+P)?N?#[OP#]*N", sentence.tags[at:])
+    if word == "in" and re.fullmatch(r"\w+-(?:day|week) cycles", str(sentence[at + 1 : at + 3])):
+        return True
+    measure = re.match(r"P(?:D?N+G?P)?N?#[,OP#]*N", sentence.tags[at:])
     unit = sentence.word(at + measure.end() - 1) if measure else ""
     return bool((word in ("for", "over") and _PERIOD.fullmatch(unit)) or (word == "at" and _AMOUNT.fullmatch(unit)))
 
@@ -59,9 +70,13 @@ def own_regimens(sentence: Phrase) -> Split:
     if len(drugs) < 2 or sentence.verb is None or sentence.negated or sentence.has_percent:
         return None
     for at in drugs:
-        found = re.match(r"P?N?#[N#R]*(?:[DP]N?#?N(?![N#]))*", sentence.tags[at + 1 :])
+        found = re.match(r"P?N?#[N#R]*(?:DN(?![N#])|PN?#N|PN#(?:P#)?)*", sentence.tags[at + 1 :])
         detail = sentence[at + 1 :].part(found) if found else Phrase()
-        detail = detail[: next((place for place, word in enumerate(detail.words) if word == "plus" or is_drug(word)), None)]
+        detail = detail[
+            : next(
+                (place for place, word in enumerate(detail.words) if word in ("plus", "with") or is_drug(word)), None
+            )
+        ]
         measured = any(_AMOUNT.fullmatch(word) or _PERIOD.fullmatch(word) for word in map(str.lower, detail.words))
         end = at + 1 + len(detail)
         if measured and detail.word(0) not in ("in", "with", "of") and sentence.tags[end : end + 2] != "O#":
@@ -93,7 +108,9 @@ def manner(sentence: Phrase) -> Split:
         if setting and sentence.word(at - 1) == "as" and sentence.tag(at - 2) in "N(" and sentence.tags[at:] == "NN":
             return [sentence[: at - 1], fixed("The treatment was given", "DNXE") + sentence[at - 1 :]]
         # Where a drug is named twice, the word before it tells two arms apart.
-        treatment = (is_drug(name) or is_name(name)) and sentence.words.count(name) == 1
+        treatment = (is_drug(name) or (is_name(name) and sentence.tag(at + 2) != "N")) and sentence.words.count(
+            name
+        ) == 1
         if treatment and sentence.word(at - 1) not in ("or", "and") and (setting or _BY_ROUTE.fullmatch(word)):
             how = fixed(f"as {word} therapy", "PNN") if setting else fixed(f"{word}ly", "R")
             return [sentence.without(at, at + 1), fixed(f"{name} was given", "NXE") + how]
@@ -108,6 +125,10 @@ def drug_class(sentence: Phrase) -> Split:
         named = (is_drug(name) or is_name(name)) and sentence.tags[at + 1 + apposed :][:2].rstrip("(,PKCXVEGT") == "N"
         if _DRUG_CLASS.fullmatch(sentence.word(at)) and named and sentence.word(start) in ("the", "a", "an"):
             stop = at + 1 + apposed
-            rest = sentence[:start] + sentence[stop : stop + 1] + sentence[stop + 1 + (apposed and sentence.tag(stop + 1) == ",") :]
+            rest = (
+                sentence[:start]
+                + sentence[stop : stop + 1]
+                + sentence[stop + 1 + (apposed and sentence.tag(stop + 1) == ",") :]
+            )
             return [rest, fixed(f"{name} is", "NX") + sentence[start : at + 1].indefinite()]
     return None

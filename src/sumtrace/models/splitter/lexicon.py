@@ -25,8 +25,9 @@ _CLOSED = {
     "W": "who which that whose where whom of_whom of_which in_which in_whom whether if when how unless",
     "S": "but while whereas although though because yet so",
     "R": "not also well never often then still further sometimes however respectively",
-    "N": "plus out_of up_to at_least at_most more_than less_than fewer_than",
+    "N": "plus head_and_neck out_of up_to at_least at_most more_than less_than fewer_than",
     "T": "in_order_to",
+    "V": "set_out",
 }
 CLOSED_TAGS = {word: tag for tag, listed in _CLOSED.items() for word in words(listed)}
 CLOSED_TAGS |= {mark: mark for mark in ",;:"}
@@ -34,7 +35,8 @@ CLOSED_TAGS |= {mark: mark for mark in ",;:"}
 VERBS = words(
     "accept achieve activate add adjust administer affect aim allocate allow alter analyse analyze appear apply "
     "assess assign associate attend benefit carry cause change characterise characterize collect combine compare "
-    "complete comprise conclude conduct confer confirm consider consist contain continue control correlate "
+    "complete comprise conclude conduct confer confirm consider consist "
+    "construct illustrate incorporate integrate contain continue control correlate "
     "decline decrease define delay deliver demonstrate describe design detect determine develop die differ "
     "discontinue discuss dose elicit employ enhance enrol enroll establish estimate evaluate examine exceed "
     "exclude exhibit experience explore express extend fail favor favour focus follow generate harbor harbour "
@@ -77,7 +79,7 @@ ALSO_NOUNS = words(
     "score screen search shift start stop study support switch target test use complete estimate yield"
 )
 INTRANSITIVE = words(
-    "aimed appeared benefited consisted continued correlated declined decreased died differed failed focused "
+    "aimed appeared benefited consisted continued correlated declined decreased developed died differed failed focused "
     "improved increased lasted led occurred participated persisted progressed ranged recurred relapsed remained "
     "resolved responded resulted served suffered survived switched varied worsened sought"
 )
@@ -95,14 +97,14 @@ COMPARATIVES = words("higher lower longer shorter better worse greater more less
 NEGATIONS = words("no not never neither nor none without cannot wasn't weren't didn't isn't aren't failed")
 PEOPLE = words(
     "patients participants subjects adults children adolescents individuals people persons women men volunteers "
-    "survivors infants students recipients"
+    "survivors infants students recipients dogs"
 )
 STUDIES = words("study trial analysis experiment meta-analysis review survey article paper research")
 REPORTING = words(
     "found finds showed shows show demonstrated demonstrates revealed reveals reported reports concluded "
     "concludes indicated indicates indicate observed confirmed confirms noted states"
 )
-AIMING = words("aim aims aimed sought seeks intended intends designed goal objective purpose")
+AIMING = words("aim aims aimed set_out sought seeks intended intends designed goal objective purpose")
 GIVING = words(
     "received receive receives receiving given administered took taken got dosed treated applied injected infused "
     "delivered continued"
@@ -118,6 +120,6 @@ ADJECTIVE = re.compile(
     r"(?!(?:survival|trial|interval|withdrawal|hospital|removal|arrival|clinic|topic|need|speed|referral)$)"
     r"(?:.{2,}(?:al|ic|ous|ive|ble|ary|ory|ed|ar|-free|-label|-blind|-arm|-group|-dose|-line|-risk|-term|-face"
     r"|-grade|-type|cent(?:er|re)|mutant|resistant|recurrent|na[iï]ve|deficient|adjuvant|human|\+|-)"
-    r"|mild|moderate|severe|small|large|complete|early|late|acute|high|low|safe|rare)"
+    r"|mild|moderate|severe|small|large|complete|early|late|acute|high|low|safe|rare|immune)"
 )
 NOT_ADVERBS = words("daily weekly monthly yearly early family only likely elderly italy july supply anomaly")

@@ -1,6 +1,7 @@
 """Rules that spread a list over one sentence an item. Where a list's extent is in doubt, it stays whole."""
 
 import re
+from itertools import pairwise
 
 from sumtrace.models.splitter import lexicon
 from sumtrace.models.splitter.phrases import NOUN_PHRASE, Phrase, Split, agreeing, fixed, is_name
@@ -11,6 +12,7 @@ _ITEM = rf"{NOUN_PHRASE}(?:P{NOUN_PHRASE})?"
 _COLLECTIVE = lexicon.words(
     "between combination combining combined compare compared compares comparing comparison ratio either together"
 )
+_KINDS = lexicon.words("metastases lesions levels cells tumors tumours rates groups arms databases")
 _GROUPS = ("group", "arm", "cohort")
 _SHARED_DETERMINERS = ("the", "no", "its", "their")
 
@@ -94,7 +96,7 @@ def parallel_items(sentence: Phrase) -> Split:
     verb = sentence.verb
     if verb is None or sentence.has({"respectively", "between"}):
         return None
-    for found in re.finditer(rf"(,?[CK]|,)({NOUN_PHRASE})?P", sentence.tags):
+    for found in re.finditer(rf"(,?[CK]|,)({NOUN_PHRASE}E?)?P", sentence.tags):
         joint, right = found.start(), sentence[found.end(1) :]
         start = _parallel_start(sentence[:joint], right, found) if joint > verb and right.verb is None else None
         if start is None or start <= verb or sentence[:start].negated or sentence[verb:start].has(_COLLECTIVE):
@@ -114,7 +116,7 @@ def _parallel_start(left: Phrase, right: Phrase, found: re.Match[str]) -> int | 
         return links[-1] if fits else None
     if _is_counted(right):
         percent = right.word(right.tags.index("#")).endswith("%")
-        counts = [each.start() for each in re.finditer(r"(?<![N#])N?#[N#(]*P", left.tags)]
+        counts = [each.start() for each in re.finditer(r"(?<![N#])N?#[N#(]*E?P", left.tags)]
         counts = [at for at in counts if _is_counted(left[at:]) and left[at : at + 2].has_percent == percent]
         mirrored = [at for at in counts if left.word(left.tags.index("P", at)) == link]
         return (mirrored or counts)[-1] if counts and (percent or mirrored) else None
@@ -129,14 +131,16 @@ def _is_counted(phrase: Phrase) -> bool:
 
 def counted_items(phrase: Phrase) -> list[Phrase]:
     """`21 to A and 20 to B`, after a colon or in brackets."""
-    cuts = [0, *(joint.start() for joint in re.finditer("(?:,?C|,|;)(?=#[NP(])", phrase.tags)), len(phrase)]
-    items = [phrase[start:stop].trimmed() for start, stop in zip(cuts, cuts[1:], strict=False)]
+    cuts = [0, *(joint.start() for joint in re.finditer("(?:,?C|,|;)(?=#[NPE(])", phrase.tags)), len(phrase)]
+    items = [phrase[start:stop].trimmed() for start, stop in pairwise(cuts)]
     return [_counted(item) for item in items]
 
 
 def _counted(item: Phrase) -> Phrase:
     if item.verb is not None:
         return item
+    if described := re.match(r"#N*\(?(?=E)", item.tags):
+        return item[: described.end()] + fixed("were", "X") + item[described.end() :]
     if not (found := re.match(r"(#N?\(?)P", item.tags)) or item.word(found.end(1)) not in ("to", "in", "on"):
         return fixed("This included", "NV") + item
     verb = fixed("were assigned", "XE") if item.word(found.end(1)) == "to" else fixed("were", "X")
@@ -202,7 +206,9 @@ def _spread_whole_objects(sentence: Phrase, joint: int) -> Split:
 def _can_spread(before: Phrase, items: list[Phrase], after: Phrase) -> bool:
     if before[-3:].has(_COLLECTIVE) or after[:1].has(_COLLECTIVE) or after.has({"respectively", "together"}):
         return False
-    if before and (before.verb is None and after.verb is not None or re.search("[KO]$|O[DN#]*P$", before.tags)):
+    if before and ((before.verb is None and after.verb is not None) or re.search("[KO]$|O[DN#]*P$", before.tags)):
+        return False
+    if before.word(len(before) - 1) in ("in", "from", "at") and re.search("#N+P$", before.tags):
         return False
     if after[:4].has({"combination"}) and any(is_drug(word) for item in items for word in item.words):
         return False
@@ -219,14 +225,23 @@ def _can_spread(before: Phrase, items: list[Phrase], after: Phrase) -> bool:
     # `BRAF and MEK inhibitors` share their noun.
     first, last = items[0][items[0].tag(0) == "D" :], items[-1]
     named = len(first) == 1 and len(last) > 1 and is_name(first.words[0]) and is_name(last.words[0])
-    return not (named and last.plural) and not all(item.tags == "#" for item in items)
+    kinds = (
+        last.head in _KINDS
+        and len(last) > 1
+        and all(len(item) == 1 for item in items[:-1])
+        and before.tags.endswith("P")
+    )
+    amounts = all(re.fullmatch("#N?", item.tags) and item.head == last.head for item in items)
+    return not (named and last.plural) and not kinds and not amounts
 
 
 def _spread(before: Phrase, items: list[Phrase], after: Phrase) -> list[Phrase]:
     if items[0].word(0) in ("both", "neither"):
         items[0] = items[0][1:] if items[0].word(0) == "both" else items[0].retagged(0, "D", "no")
     if items[0].word(0) in _SHARED_DETERMINERS:
-        items[1:] = [each if each.tag(0) == "D" or is_drug(each.words[0]) else items[0].inside()[:1] + each for each in items[1:]]
+        items[1:] = [
+            each if each.tag(0) == "D" or is_drug(each.words[0]) else items[0].inside()[:1] + each for each in items[1:]
+        ]
     if not before and after.verb == 0:
         among = after.word(0) in ("were", "are") and after.tag(1) in "DN" and after[1:].plural
         return [agreeing(item, after[:1] + fixed("among", "P") + after[1:] if among else after) for item in items]
@@ -239,7 +254,7 @@ def _spread(before: Phrase, items: list[Phrase], after: Phrase) -> list[Phrase]:
 
 def bare_list(sentence: Phrase) -> Split:
     """`rash, fever, pain`: a list that has no conjunction, as a terse answer gives."""
-    found = re.search(rf"(?:^|(?<=[VX]))(N[N(]*(?:,N[N(]*)+)$", sentence.tags)
+    found = re.search(r"(?:^|(?<=[VX]))(N[N(]*(?:,N[N(]*)+)$", sentence.tags)
     if not found or sentence.negated:
         return None
     return [sentence[: found.start()] + item for item in items_of(sentence.part(found, 1))]

@@ -3,21 +3,24 @@
 import re
 
 from sumtrace.models.splitter import lexicon
+from sumtrace.models.splitter.lists import counted_items
 from sumtrace.models.splitter.people import is_subgroup, people_before
 from sumtrace.models.splitter.phrases import NOUN_PHRASE, NOUNS, Phrase, Split, fixed, is_name, was
 from sumtrace.text.clinical_words import is_drug
 
 _ABOUT_THE_CLAUSE = ("indicating", "suggesting", "leading", "resulting", "supporting", "confirming")
 _DONE_TO_TREATMENT = lexicon.GIVING - {"treated"} | {"loaded", "pulsed", "added"}
-_MEASURE = rf"D?N[N#(]*(?:PN[N(]*)?"
+_MEASURE = r"D?N[N#(]*(?:PN[N(]*)?"
 
 
 def _referring_to(nouns: Phrase) -> Phrase:
     """How a later sentence names the thing: `the patients`, or a drug by its name."""
     head = nouns.head
-    if head in lexicon.PEOPLE or head in lexicon.STUDIES or (head and nouns.tag(0) == "#"):
+    if re.fullmatch(r"(?:day|week|month|year)s?|", head):
+        return fixed("This", "N")
+    if head in lexicon.PEOPLE or head in lexicon.STUDIES or nouns.tag(0) == "#":
         return fixed(f"The {head}", "DN")
-    if len(nouns) > 1 and is_drug(nouns.words[-1]) and not nouns.has({"plus"}):
+    if nouns.tag(0) == "D" and is_drug(nouns.words[-1]) and not nouns.has({"plus"}):
         return nouns[-1:]
     return nouns.retagged(0, "D", "the") if nouns.word(0) in ("a", "an") else nouns
 
@@ -50,7 +53,10 @@ def relative_clause(sentence: Phrase) -> Split:
         elif pronoun in ("who", "whose", "that") and people and (set_off or not is_subgroup(sentence, at)):
             if pronoun == "whose":
                 return [rest, Phrase(("The", people.words[-1] + "'"), "DN") + clause]
-            if re.match("R*[XV]", clause.tags) and (pronoun == "who" or sentence.word(at - 1) in lexicon.PEOPLE):
+            if re.match("R*[XV]", clause.tags) and (
+                pronoun == "who"
+                or (sentence.word(at - 1) in lexicon.PEOPLE and clause.word(0) not in lexicon.THIRD_PERSONS)
+            ):
                 return [rest, people + clause]
         elif pronoun == "which" and set_off and re.match("R*[XV]", clause.tags) and _owner(sentence, at):
             return [rest, _referring_to(_owner(sentence, at)) + clause]
@@ -73,7 +79,13 @@ def apposition(sentence: Phrase) -> Split:
 def trailing_detail(sentence: Phrase) -> Split:
     """What a comma sets off at the end: `…, across nine dose groups`, and `one event, heart failure`."""
     found, verb = re.search(r"(?<=[N(]),(P[DN#(RP]+|N[N(P]+)$", sentence.tags), sentence.verb
-    if not found or verb is None or "," in sentence.tags[verb : found.start()] or found.start() < verb + 2 or sentence.negated:
+    if (
+        not found
+        or verb is None
+        or "," in sentence.tags[verb : found.start()]
+        or found.start() < verb + 2
+        or sentence.negated
+    ):
         return None
     main, detail = sentence[: found.start()], sentence.part(found, 1)
     if detail.tag(0) == "P":
@@ -91,7 +103,10 @@ def examples(sentence: Phrase) -> Split:
     subject = people_before(sentence, at) if sentence.word(at + 1) == "those" else None
     if "P" not in sentence.tags[min(verb, at) : at] and "N" in owner.tags and sentence.tag(at + 1) != "#":
         subject = subject or _referring_to(owner)
-    return [sentence.without(at, end), (subject or fixed("This", "N")) + fixed("included", "V") + sentence[at + 1 : end]]
+    return [
+        sentence.without(at, end),
+        (subject or fixed("This", "N")) + fixed("included", "V") + sentence[at + 1 : end],
+    ]
 
 
 def reduced_clause(sentence: Phrase) -> Split:
@@ -102,7 +117,12 @@ def reduced_clause(sentence: Phrase) -> Split:
         participle = sentence.word(found.end() - 1)
         if participle.startswith(("randomi", "assigned", "aged")) and found[0][0] == ",":
             subject = people_before(sentence, found.start())
-        elif found[0][0] == "," and "O" not in sentence.tags[found.start() - 5 : found.start()] and end == len(sentence) and participle not in lexicon.GIVING:
+        elif (
+            found[0][0] == ","
+            and "O" not in sentence.tags[found.start() - 5 : found.start()]
+            and end == len(sentence)
+            and participle not in lexicon.GIVING
+        ):
             subject = fixed("This", "N")
         else:
             dosed = participle in _DONE_TO_TREATMENT and owner.head not in lexicon.PEOPLE
@@ -143,20 +163,35 @@ def trailing_with(sentence: Phrase) -> Split:
             continue
         measured = rest.word(0) in ("a", "an") and re.match(rf"{_MEASURE}P#", rest.tags) and not main.negated
         if measured or (found[1] and not re.match("[^EG]*,P", rest.tags)):
+            if (
+                re.fullmatch("[DN#(C]+", rest.tags)
+                and (people := people_before(main, len(main)))
+                and not re.search(r"\d%", str(rest))
+                and main.has(lexicon.STUDIES)
+            ):
+                return [main, people + fixed("had", "X") + rest]
             return [main, *map(_absolute, _absolute_items(rest))]
     return None
 
 
 def _absolute_items(rest: Phrase) -> list[Phrase]:
+    if re.match(r"#[N(]*E?P.*C#", rest.tags) and not rest[:1].has_percent:
+        return counted_items(rest)
     shape = rf"{NOUN_PHRASE}(?:P{NOUN_PHRASE})?[EG]|{_MEASURE}P#|#[N(]*P"
     first = re.match(rf"{shape}|.*?[EG]", rest.tags)
-    joint = re.search(rf"(?:,?C|,)(?={shape})", rest.tags[first.end() :]) if first else None
+    # After a figure, whatever is not another figure is a new item.
+    follows = rf"(?:,?C|,)(?={shape})" + (
+        "|(?<=[#(N]),?C(?=[DN])" if first and re.fullmatch(r"[^EG]*P#", first[0]) else ""
+    )
+    joint = re.search(follows, rest.tags[first.end() :]) if first else None
     if not first or not joint:
         return [rest]
     return [rest[: first.end() + joint.start()], *_absolute_items(rest[first.end() + joint.end() :])]
 
 
 def _absolute(phrase: Phrase) -> Phrase:
+    if phrase.verb is not None and "W" not in phrase.tags:
+        return phrase
     if found := re.match(r"[DN#(R][DN#(R,CP]*?(R*)([EG])", phrase.tags):
         subject, at = phrase[: found.start(1)], found.start(2)
         if found[2] == "E" or phrase.word(at) == "being":
@@ -168,5 +203,7 @@ def _absolute(phrase: Phrase) -> Phrase:
         return name + was(name) + phrase[measure.end() :]
     if (at := phrase.find({"as", "the"}) or 0) and re.fullmatch(r"[DN#(,C]*N\(?", phrase.tags[:at]):
         return phrase[:at] + was(phrase[:at]) + phrase[at + (phrase.word(at) == "as") :]
-    many = (phrase.plural and phrase.word(0) not in ("a", "an")) or (phrase.tag(0) == "#" and phrase.word(0) not in ("1", "one"))
+    many = (phrase.plural and phrase.word(0) not in ("a", "an")) or (
+        phrase.tag(0) == "#" and phrase.word(0) not in ("1", "one")
+    )
     return fixed("There were" if many else "There was", "NX") + phrase

@@ -7,6 +7,7 @@ from sumtrace.models.splitter.phrases import NOUN_PHRASE, Phrase, Split, fixed
 
 _DESCRIBES_CONDITION = ("with", "of", "at", "without", "within", "expressing", "harboring", "harbouring")
 _ENROLLING = lexicon.words("randomized randomised assigned allocated given treated received underwent")
+_LABORATORY = lexicon.words("mice mouse murine rats vitro xenografts preclinical human")
 _TRAIT = re.compile(r"\w+(?:ese|ean|ian|ican)|[\w*-]+-(?:positive|negative|na[iï]ve)|(?:un|pre)treated|elderly|healthy")
 
 
@@ -23,7 +24,12 @@ def is_subgroup(sentence: Phrase, at: int) -> bool:
     about_study = sentence[: verb + 1].has(lexicon.AIMING | lexicon.STUDIES)
     outcome = sentence.has_percent or sentence[:at].has(lexicon.COMPARATIVES) or (at < verb and "K" in sentence.tags)
     some = sentence.word(0) == "no" or sentence.tags.startswith("NV#") or re.search("#PD#N*$", sentence.tags[:at])
-    return denied or bool(some) or (outcome and not about_study) or (mentions > 1 and not about_study and sentence.head != "participants")
+    return (
+        denied
+        or bool(some)
+        or (outcome and not about_study)
+        or (mentions > 1 and not about_study and sentence.head != "participants")
+    )
 
 
 def _mentions(sentence: Phrase) -> list[int]:
@@ -48,7 +54,12 @@ def with_condition(sentence: Phrase) -> Split:
 def condition_features(sentence: Phrase) -> Split:
     """`had melanoma with a BRAF mutation`, `at high risk`, `expressing X`."""
     found = re.match(r"DNX(R?N[N#]*)\(?(?=[PG])", sentence.tags)
-    if not found or sentence.word(2) != "had" or not lexicon.CONDITION.fullmatch(head := sentence.part(found, 1).head):
+    if (
+        not found
+        or sentence.negated
+        or sentence.word(2) != "had"
+        or not lexicon.CONDITION.fullmatch(head := sentence.part(found, 1).head)
+    ):
         return None
     word, rest = sentence.word(found.end()), sentence[found.end() + 1 :]
     if word == "at":
@@ -76,7 +87,7 @@ def described_before(sentence: Phrase) -> Split:
         start += len(re.match("D?#*", sentence.tags[start:at])[0])  # type: ignore[index]
         traits = sentence[start:at]
         had = lexicon.CONDITION.fullmatch(traits.head) and sentence.word(at) == "patients"
-        if traits and (had or _TRAIT.fullmatch(traits.head)) and sentence.verb is not None:
+        if traits and (had or _TRAIT.fullmatch(traits.head)):
             stated = fixed(f"The {sentence.word(at)} {'had' if had else 'were'}", "DNX") + traits
             rest = sentence[:start] + sentence[at:]
             return [*_remainder(rest, start, start + 1, start + 1), stated]
@@ -86,11 +97,14 @@ def described_before(sentence: Phrase) -> Split:
 def condition_treated(sentence: Phrase) -> Split:
     """`in advanced melanoma`, and `for the treatment of melanoma`."""
     verb = sentence.verb
-    for found in re.finditer(r"(?<=[N(E])(P|PDNP)(R?N[N#]*)\(?(?=$|[XVGTK])", sentence.tags) if verb else ():
+    clinical = verb and not sentence.has(_LABORATORY)
+    for found in re.finditer(r"(?<=[N(E])(P|PDNP)(R?N[N#]*)\(?(?=$|[XVGTK]|PD)", sentence.tags) if clinical else ():
         link, nouns = str(sentence.part(found, 1)).lower(), sentence.part(found, 2)
-        if link not in ("in", "for the treatment of", "in the treatment of") or not lexicon.CONDITION.fullmatch(nouns.head):
+        if link not in ("in", "for", "for the treatment of", "in the treatment of") or not lexicon.CONDITION.fullmatch(
+            nouns.head
+        ):
             continue
-        if found.start() < (verb or 0) and not sentence.negated or not is_subgroup(sentence, found.start()):
+        if (found.start() < (verb or 0) and not sentence.negated) or not is_subgroup(sentence, found.start()):
             return [sentence.without(*found.span()), fixed("The patients had", "DNX") + nouns]
     return None
 
@@ -135,6 +149,12 @@ def _remainder(sentence: Phrase, at: int, start: int, end: int) -> list[Phrase]:
             return [sentence.without(first - 1, end)]
         if counted and sentence.has(lexicon.AIMING | lexicon.STUDIES):
             return [sentence.without(first - 1, end), count]
-    if counted and first == 0 and start < end and sentence[verb : verb + 3].has(_ENROLLING) and len(sentence) > verb + 3:
+    if (
+        counted
+        and first == 0
+        and start < end
+        and sentence[verb : verb + 3].has(_ENROLLING)
+        and len(sentence) > verb + 3
+    ):
         return [count, rest[1:]]
     return [] if first == at and len(rest) == start and re.fullmatch("D?N+[XV]N", rest.tags) else [rest]

@@ -1,11 +1,11 @@
 """A run of words with a one-letter tag each, so that a rule can find its shape with a regular expression.
 
-    N  noun or adjective    #  number           D  determiner       (  a whole bracketed aside
-    P  preposition          K  "versus", "than" R  adverb           W  "who", "which", "whether"
-    X  auxiliary            V  finite verb      E  participle       G  "-ing" verb
-    T  infinitive "to"      B  bare verb        C  "and"            O  "or"
-    S  "but", "while"       F  an opening phrase that stays whole   &  an "and" that stays
-    , ; :  themselves
+N  noun or adjective    #  number           D  determiner       (  a whole bracketed aside
+P  preposition          K  "versus", "than" R  adverb           W  "who", "which", "whether"
+X  auxiliary            V  finite verb      E  participle       G  "-ing" verb
+T  infinitive "to"      B  bare verb        C  "and"            O  "or"
+S  "but", "while"       F  an opening phrase that stays whole   &  an "and" that stays
+, ; :  themselves
 """
 
 import re
@@ -53,12 +53,13 @@ class Phrase:
 
     def trimmed(self) -> "Phrase":
         """Without the commas and conjunctions that a cut leaves at either end."""
-        return self[len(self) - len(self.tags.lstrip(",;:CS")) : len(self.tags.rstrip(",;:CSO"))]
+        leading = ",;:CS" if self.word(0) in ("but", "yet", "so", ",") else ",;:C"
+        return self[len(self) - len(self.tags.lstrip(leading)) : len(self.tags.rstrip(",;:CSO"))]
 
     def without(self, start: int, stop: int) -> "Phrase":
         """Without a span, and without the commas that set it off."""
         before, after = self[:start], self[stop:]
-        opened = before.tag(start - 1) == ","
+        opened = before.tag(start - 1) == "," and after.tag(0) in ",$"
         if after.tag(0) == "," and (opened or after.tag(1) in "XV"):
             after = after[1:]
         return (before[:-1] if opened else before) + after
@@ -111,6 +112,8 @@ class Phrase:
     @property
     def plural(self) -> bool:
         head = self.head
+        if self.tag(0) == "#" and not head:
+            return self.word(0) not in ("1", "one")
         listed = re.match(rf"{NOUNS}+[,C]", self.tags) is not None and "C" in self.tags
         if head and self.words[self.find({head}) or 0].isupper():
             return listed

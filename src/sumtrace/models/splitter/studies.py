@@ -9,7 +9,9 @@ from sumtrace.models.splitter.tagger import tag_sentence
 from sumtrace.text.clinical_words import is_drug
 
 _DESIGN = re.compile(r"phase|randomi[sz]ed|blind|open-label|cent(?:er|re)|spective|pilot|controlled|-arm|first-in")
-_RATIO = re.compile(r"\b((?i:hazard ratio|odds ratio|relative risk|risk ratio)|HR|OR|RR)(?: \[\w+\])?[\s,:=]*(?:of )?(\d.*)")
+_RATIO = re.compile(
+    r"\b((?i:hazard ratio|odds ratio|relative risk|risk ratio)|HR|OR|RR)(?: \[\w+\])?[\s,:=]*(?:of )?(\d.*)"
+)
 _RATIO_NAMES = {"hr": "hazard ratio", "or": "odds ratio", "rr": "relative risk"}
 _OUTCOME = re.compile(r"(?:(?:[Dd]istant )?[\w-]+-free |[Oo]verall )?[Ss]urvival|\b(?:OS|PFS|RFS|DFS|DMFS|EFS)\b|death")
 _PLACES = lexicon.words("practice institute hospital hospitals centre centres center centers sites countries")
@@ -26,14 +28,27 @@ def study_design(sentence: Phrase) -> Split:
         named = any(is_name(word) and len(word) > 3 for word in nouns.words[1:])
         if verb is None or nouns.head not in lexicon.STUDIES or not (named or _DESIGN.search(str(nouns).lower())):
             continue
-        stated = fixed("The study was", "DNX") + (nouns.inside() if named and nouns.word(0) != "this" else nouns.indefinite())
+        stated = fixed("The study was", "DNX") + (
+            nouns.inside() if named and nouns.word(0) != "this" else nouns.indefinite()
+        )
         if found.end() <= verb and (found.start() == 0 or sentence[:verb].has(lexicon.AIMING)):
             return [stated, sentence[: found.start()] + fixed(f"the {nouns.head}", "DN") + sentence[found.end() :]]
-        last = found.end() == len(sentence) or sentence.tag(found.end()) == ","
+        last = sentence.tag(found.end()) in ",$"
         inside = sentence.word(found.start() - 1) in ("in", "within") and sentence.tag(found.start() - 2) not in "GV"
-        if inside and last and found.start() > verb + 2 and not sentence.negated:
+        if inside and last and found.start() > verb + 2 and not sentence[: verb + 3].negated:
             return [sentence.without(found.start() - 1, found.end()), stated]
     return None
+
+
+def study_size(sentence: Phrase) -> Split:
+    """`The trial of 200 adults aimed …`."""
+    found = re.match(r"DN(P)(#[N#]*N)(?=[XV])", sentence.tags)
+    if not found or sentence.word(1) not in lexicon.STUDIES or sentence.part(found, 2).head not in lexicon.PEOPLE:
+        return None
+    return [
+        sentence[:2] + fixed("included", "V") + sentence.part(found, 2),
+        sentence.without(found.start(1), found.end()),
+    ]
 
 
 def design_features(sentence: Phrase) -> Split:
@@ -68,11 +83,22 @@ def method(sentence: Phrase) -> Split:
             continue
         if word == "using":
             return [main, fixed("The study used", "DNV") + rest]
-        if aim and found[0] == "K" and word != "than" and re.search("[VB]DN+P", main.tags) and not sentence.has(lexicon.REPORTING):
+        if (
+            aim
+            and found[0] == "K"
+            and word != "than"
+            and re.search("[VB]DN+P", main.tags)
+            and not sentence.has(lexicon.REPORTING)
+        ):
             return [main, fixed("The comparison was with", "DNXP") + rest]
         if word in ("in", "from") and rest.tag(0) in "D#" and re.fullmatch("[DN#(C]+", rest.tags) and rest.has(_TRIALS):
             return [main, fixed("The data came from", "DNVP") + rest]
-        if aim and word in ("among", "in") and rest.head in lexicon.PEOPLE and re.fullmatch("[N#]{2,}", rest.tags):
+        if (
+            aim
+            and word in ("among", "in")
+            and rest.head in lexicon.PEOPLE | {"population"}
+            and re.fullmatch("D?[N#]{2,}", rest.tags)
+        ):
             return [main, fixed("The study included", "DNV") + rest]
     return None
 
@@ -82,7 +108,13 @@ def setting(sentence: Phrase) -> Split:
     verb = sentence.verb
     for found in re.finditer(r"(?<=[N(E])P([DN#]+)(?:P[N#]+)?(?=$|[XV,G])", sentence.tags):
         place = sentence.word(found.start()) in ("at", "in", "across") and sentence.part(found, 1).head in _PLACES
-        if place and verb is not None and not sentence.negated and not sentence.has_percent:
+        if (
+            place
+            and verb is not None
+            and sentence.word(found.start() - 1) != "place"
+            and not sentence.negated
+            and not sentence.has_percent
+        ):
             return [sentence.without(*found.span()), fixed("The study took place", "DNVN") + sentence.part(found)]
     return None
 
@@ -96,10 +128,26 @@ def bracketed_figures(sentence: Phrase) -> Split:
             rest = sentence.retagged(at, "N", f"({kept})") if kept else sentence.without(at, at + 1)
             return [rest, _ratio_claim(ratio, str(sentence[:at]))]
         owner = sentence[sentence.nouns_start(at) : at]
-        if (size := _GROUP_SIZE.fullmatch(aside)) and sentence.has({"randomized", "randomised", "assigned"}) and owner and at > (sentence.verb or 0):
+        if (
+            (size := _GROUP_SIZE.fullmatch(aside))
+            and sentence.has({"randomized", "randomised", "assigned"})
+            and owner
+            and at > (sentence.verb or 0)
+        ):
             return [sentence.without(at, at + 1), fixed(f"{size[1]} were assigned to", "#XEP") + owner]
         inner = tag_sentence(aside[1:-1])
-        if owner.head in lexicon.PEOPLE and re.fullmatch("#[PN]+(?:[,;C]+#[PN]+)+", inner.tags):
+        if re.fullmatch("#N?K#N?(?:[,;].*)?", inner.tags) and sentence.has(lexicon.COMPARATIVES) and owner:
+            measured = sentence.subject if sentence.tag(at - len(owner) - 1) in "PK" else owner
+            name = [word for word in measured.words if word.lower() not in lexicon.COMPARATIVES | {"a", "an"}]
+            return [
+                sentence.without(at, at + 1),
+                Phrase(("The figures for", " ".join(name), "were", aside[1:-1]), "NNXN"),
+            ]
+        if (
+            sentence[:at].has(lexicon.PEOPLE)
+            and re.fullmatch("#[PN][PN#]*(?:[,;C]+#[PN][PN#]*)+", inner.tags)
+            and not inner.has_percent
+        ):
             return [sentence.without(at, at + 1), *counted_items(inner)]
     return None
 
@@ -113,7 +161,7 @@ def bracketed_detail(sentence: Phrase) -> Split:
             continue
         if is_drug(owner.words[-1]) and inner.tag(0) == "#":
             return [sentence.without(at, at + 1), fixed(f"{owner.words[-1]} was given at", "NXEP") + inner]
-        if len(inner) > 2 or inner.tag(0) == "D":
+        if (len(inner) > 2 or inner.tag(0) == "D") and not is_name(owner.words[-1]):
             subject = fixed(f"The {owner.head}", "DN") if len(owner) > 1 else owner
             return [sentence.without(at, at + 1), subject + was(subject) + Phrase((aside,), "N")]
     return None

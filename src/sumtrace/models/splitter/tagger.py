@@ -9,6 +9,7 @@ from sumtrace.text.clinical_words import NUMBER_WORDS, SCALE_WORDS, is_drug
 _SEVERAL_WORDS = "|".join(sorted((word for word in lexicon.CLOSED_TAGS if " " in word), key=len, reverse=True))
 _ASIDE = r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]*+[)\]])*+[)\]]"
 _TOKEN = re.compile(rf"(?:{_SEVERAL_WORDS})(?= )|(?:{_ASIDE}|[^\s,;:]|[,;:](?=\d)|:(?=\S))+|\S", re.IGNORECASE)
+_HOW_OFTEN = re.compile(r"every|\w*(?:daily|weekly|monthly)|once|twice")
 _NUMBER = re.compile(r"[~≥≤<>$]?\d[\d.,:/%+^×–-]*(?:%|-?fold)?")
 
 
@@ -57,7 +58,8 @@ def _tag_past(phrase: Phrase, at: int) -> str:
     """A word in -ed is an adjective, a participle or a finite verb."""
     word, earlier = phrase.word(at), _previous(phrase, at)
     before, after = phrase.tag(earlier), phrase.tag(at + 1)
-    modifies = after in "N#?" or (after in ",OC" and word in lexicon.ADJECTIVAL)
+    modifies = after in "N#?" or (after in ",OC" and word in lexicon.ADJECTIVAL and phrase.word(at - 1) != "well")
+    modifies &= not _HOW_OFTEN.fullmatch(phrase.word(at + 1))
     if word in lexicon.ONLY_PASTS:
         return "V"
     if before == "X" and word in lexicon.OF_CHANGE and after == "N" and phrase[:earlier].plural:
@@ -65,8 +67,12 @@ def _tag_past(phrase: Phrase, at: int) -> str:
     if before == "X":
         copula = phrase.word(earlier) not in ("been", "being")
         describes = word in lexicon.ADJECTIVAL | lexicon.OF_CHANGE or phrase.word(at - 1) == "previously"
-        return "N" if copula and modifies and describes and after != "#" and not _is_verbal(word, earlier, phrase) else "E"
-    if before in "DPKTBVGEO$" or (before == "#" and word in lexicon.ADJECTIVAL):
+        return (
+            "N" if copula and modifies and describes and after != "#" and not _is_verbal(word, earlier, phrase) else "E"
+        )
+    if before in "DPKTBVGEO$" or (
+        before == "#" and (word in lexicon.ADJECTIVAL or phrase.word(at + 1) in lexicon.PEOPLE) and modifies
+    ):
         return "E" if before in "$O" and after == "P" else "N"
     if before == "W":
         return "N" if phrase.word(earlier) in ("that", "whether") and modifies and word in lexicon.ADJECTIVAL else "V"
@@ -79,7 +85,7 @@ def _is_verbal(word: str, auxiliary: int, phrase: Phrase) -> bool:
 
 def _tag_past_after_noun(phrase: Phrase, at: int, before: str, modifies: bool) -> str:
     word, after = phrase.word(at), phrase.tag(at + 1)
-    clause = re.split(r"[;:SW]|,C", phrase.tags[:at])[-1]
+    clause = re.split(r"^[SW][^,]*,|[;:SW]|,C", phrase.tags[:at])[-1]
     has_verb = bool(re.search("[XV]", clause))
     verb_follows = after != "D" and bool(re.match(r"[^,;:CSWXV]*X", phrase.tags[at + 1 :]))
     if word in lexicon.ONLY_PARTICIPLES or word == "aged":
@@ -91,7 +97,7 @@ def _tag_past_after_noun(phrase: Phrase, at: int, before: str, modifies: bool) -
         listed = word in lexicon.OF_CHANGE and re.search(r"[XV].*,|^[^XV]*$", phrase.tags[: at - 1] + before)
         after_adjective = lexicon.ADJECTIVE.fullmatch(phrase.word(len(phrase.tags[:at].rstrip(",CR")) - 1))
         return "N" if (listed and not after_adjective) or verb_follows or word not in lexicon.PASTS else "V"
-    takes_object = after in "DN#?W" and not re.fullmatch(r"every|\w*(?:daily|weekly|monthly)|once|twice", phrase.word(at + 1))
+    takes_object = after in "DN#?W" and not _HOW_OFTEN.fullmatch(phrase.word(at + 1))
     if takes_object or word in lexicon.INTRANSITIVE:
         return "V" if before in ",CS" or not (verb_follows or (has_verb and "C" not in clause)) else "NE"[after != "N"]
     return "E"
@@ -102,12 +108,21 @@ def _tag_in_context(phrase: Phrase, at: int) -> str:
     before, after = phrase.tag(earlier), phrase.tag(at + 1)
     if word == "to":
         verb = at + 1 + (after == "R")
-        sure = phrase.word(verb) not in lexicon.ALSO_NOUNS or phrase.tag(verb + 1) in "DW" or phrase[:at].has(lexicon.AIMING)
+        sure = (
+            phrase.word(verb) not in lexicon.ALSO_NOUNS
+            or phrase.tag(verb + 1) in "DW"
+            or phrase[:at].has(lexicon.AIMING)
+        )
         known = phrase.word(verb) in lexicon.BASES or phrase.word(verb) == "be"
         return "T" if (known and (sure or at == 0)) or phrase.word(verb + 1) in ("the", "whether") else "P"
     if word == "that":
         return "D" if before in "PK$" else "W"
-    if before == "T" or (before == "X" and word in lexicon.BASES and re.match("d|[cwm]|sh", phrase.word(earlier)) and phrase.word(earlier) not in ("was", "were")):
+    if before == "T" or (
+        before == "X"
+        and word in lexicon.BASES
+        and re.match("d|[cwm]|sh", phrase.word(earlier))
+        and phrase.word(earlier) not in ("was", "were")
+    ):
         return "B"
     if tag != "N":
         return tag
@@ -126,7 +141,9 @@ def _tag_present(phrase: Phrase, at: int, before: str, after: str) -> str:
         return "N"
     if before in ",CO" and "B" in phrase.tags[:at]:
         return "B"
-    return "V" if before in "N(W" and phrase.word(_previous(phrase, at)).endswith(("s", ")", "who", "we", "they")) else "N"
+    return (
+        "V" if before in "N(W" and phrase.word(_previous(phrase, at)).endswith(("s", ")", "who", "we", "they")) else "N"
+    )
 
 
 def _joins_modifiers(phrase: Phrase, at: int) -> bool:
@@ -135,9 +152,14 @@ def _joins_modifiers(phrase: Phrase, at: int) -> bool:
     if phrase.tag(at - 1) == "N" and before == "," and phrase.tag(at) in "CO":
         return True
     if phrase.tag(at - 1) == "#" and re.match(r"[,CO]+#", phrase.tags[at:]):
-        labelled = re.search(r"(?:grade|day|week|stage|phase|cycle|month|arm|cohort)s?(?: (?:[\d,]+|and|or))+$", " ".join(phrase.words[:at]).lower())
+        labelled = re.search(
+            r"(?:grade|day|week|stage|phase|cycle|month|arm|cohort)s?(?: (?:[\d,]+|and|or))+$",
+            " ".join(phrase.words[:at]).lower(),
+        )
         return bool(labelled) and not phrase.word(at + 1 + (phrase.tag(at + 1) in "CO")).endswith("%")
-    if phrase.tag(at - 1) != "N" or not (lexicon.ADJECTIVE.fullmatch(before) or phrase.word(at - 2) in ("phase", "stage")):
+    if phrase.tag(at - 1) != "N" or not (
+        lexicon.ADJECTIVE.fullmatch(before) or phrase.word(at - 2) in ("phase", "stage")
+    ):
         return False
     if phrase.word(at - 2) in ("phase", "stage") and phrase.tag(at) == "," and phrase.tag(at + 1) == "#":
         return "+" in phrase.word(at + 1)

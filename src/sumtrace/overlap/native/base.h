@@ -27,11 +27,18 @@ typedef ARRAY(u64) Words;
 
 #define TRY(call) do { int status_ = (call); if (status_ < 0) return status_; } while (0)
 
+/* Spare room would hide a small overrun from a sanitizer. */
+#ifdef SUMTRACE_EXACT_ARRAYS
+#define SPARE(size) 0
+#else
+#define SPARE(size) ((size) / 2)
+#endif
+
 /* Makes room for `wanted` items, keeping those already there. Returns from the caller on failure. */
 #define RESERVE(array, wanted) do { \
         size_t wanted_ = (wanted); \
         if (wanted_ > (array).capacity) { \
-            wanted_ += wanted_ / 2; \
+            wanted_ += SPARE(wanted_); \
             if (wanted_ > SIZE_MAX / sizeof *(array).at) return NO_MEMORY; \
             void *grown_ = realloc((array).at, wanted_ * sizeof *(array).at); \
             if (!grown_) return NO_MEMORY; \
