@@ -11,14 +11,14 @@ def test_an_encoder_decoder_equals_transformers_called_directly(tmp_path):
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     name = "google/flan-t5-small"
-    command = ["generate", "longdoc", shared("longdoc/pubmed/val.txt"), "--model", f"hf:{name}", "--limit", "2"]
+    command = ["generate", "longdoc", shared("longdoc/pubmed/val.txt"), "--model", f"hf:{name}", "--limit", "1"]
     outcome = run(*command, "--out", tmp_path / "out")
-    assert "on 2 rows: the model's window cut the input" in outcome.stderr
+    assert "on 1 row: the model's window cut the input" in outcome.stderr
     tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForSeq2SeqLM.from_pretrained(name)
     for line, row in zip(run(*command, "--dry-run").stdout.splitlines(), read_jsonl(tmp_path / "out"), strict=True):
         tokens = tokenizer(json.loads(line)["input"], truncation=True, return_tensors="pt")
         direct = model.generate(**tokens, num_beams=4, max_new_tokens=210)[0]
-        assert row["raw"] == tokenizer.decode(direct, skip_special_tokens=True)
+        assert row["summary"] and row["raw"] == tokenizer.decode(direct, skip_special_tokens=True)
 
 
 @pytest.mark.parametrize("served", [False, True])

@@ -65,6 +65,7 @@ TEXTS = {
     "array": json.dumps(ROWS),
     "pretty array": json.dumps(ROWS, indent=2, ensure_ascii=False),
     "pretty objects": "\n".join(json.dumps(row, indent=1) for row in ROWS),
+    "pasted": f"```json\n// from a chat\n{json.dumps(ROWS, indent=2)}\n```\n",
     "keyed": json.dumps({row["id"]: {"Reference": row["reference"], "SUMMARY": row["summary"]} for row in ROWS}),
     "wrapped": json.dumps({"version": 1, "data": ROWS}),
     "columns": json.dumps(FRAME.to_dict("list")),
@@ -205,6 +206,11 @@ GOLD = {"PMID": "31358540", "Aspect": "s", "Document": list("abcd"), "Summary": 
 def test_citation_spellings(cited, expected):
     answer = {"pubmed id": 31358540.0, "ASPECT": "Side-effects", "prediction": "Rash.", "Citations": cited}
     assert score_tracsum(gold=[GOLD], predictions=[answer], judge="none").rows[0].citations == expected
+
+
+@pytest.mark.parametrize("pmid", ["PMID: 31358540", "31,358,540", "31358540.00", "3.135854E+07"])
+def test_pmid_spellings(pmid):
+    assert score_tracsum(gold=[GOLD], predictions=[GOLD | {"PMID": pmid}], judge="none").rows[0].id == "31358540:s"
 
 
 @pytest.mark.parametrize(

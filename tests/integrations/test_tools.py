@@ -114,11 +114,12 @@ def test_the_harness_command_and_its_sample_log(tmp_path):
         "--model",
         "hf",
         "--model_args",
-        "pretrained=google/flan-t5-small",
+        "pretrained=HuggingFaceTB/SmolLM2-135M-Instruct,dtype=float32",
         "--device",
         "cpu",
     ]
     command += ["--include_path", tasks, "--tasks", "sumtrace_longdoc", "--log_samples", "--output_path", tmp_path]
+    command += ["--gen_kwargs", "max_gen_toks=16"]
     subprocess.run([*command, "--metadata", json.dumps({"data": str(EXAMPLE / "papers.jsonl")})], check=True)
     theirs = json.loads(next(tmp_path.rglob("results*.json")).read_text())["results"]["sumtrace_longdoc"]
     log = next(tmp_path.rglob("samples*.jsonl"))

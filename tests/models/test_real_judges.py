@@ -11,6 +11,7 @@ from support import EXAMPLE, read_jsonl, run, run_json, shared
 from sumtrace import InputError, load_judge, score_tracsum
 from sumtrace.models.hub import HubModel
 from sumtrace.models.nli.onnx_judges import DEFAULT_MODEL
+from sumtrace.models.nli.torch_judges import ClassifierJudge
 
 pytestmark = pytest.mark.slow
 FILLER = "The clinic opened its doors in the morning and the staff prepared the rooms. " * 50
@@ -63,11 +64,11 @@ def test_clinical_changes(judge, clinical_pairs):
     ] == []
 
 
-@pytest.mark.parametrize("name", [None, "hf:facebook/bart-large-mnli"])
-def test_a_long_premise_is_read_to_its_end(name, judge):
-    judge, filler = (load_judge(name), FILLER * 2) if name else (judge, FILLER)
+@pytest.mark.parametrize("through_torch", [False, True])
+def test_a_long_premise_is_read_to_its_end(through_torch, judge):
+    judge = ClassifierJudge("cross-encoder/nli-deberta-v3-xsmall") if through_torch else judge
     fact = "The patients developed a severe rash."
-    with_fact, without, no_room = judge.probabilities([(filler + fact, fact), (filler, fact), (fact, filler * 2)])
+    with_fact, without, no_room = judge.probabilities([(FILLER + fact, fact), (FILLER, fact), (fact, FILLER)])
     assert without < 0.5 < with_fact
     assert no_room is None
 

@@ -117,7 +117,9 @@ def test_hostile_text_stays_text(benchmark, browser, tmp_path):
         result = score_rouge(pairs=[{"id": HOSTILE, "summary": HOSTILE, "reference": HOSTILE}], name=HOSTILE)
     else:
         gold = gold_row(HOSTILE, (0,), document=[HOSTILE])
-        result = score_tracsum(gold=[gold], predictions=[answer_row(HOSTILE)], judge=ContainsJudge(), name=HOSTILE)
+        result = score_tracsum(
+            gold=[gold], predictions=[answer_row(HOSTILE, (0,))], judge=ContainsJudge(), name=HOSTILE
+        )
     with opened(browser, tmp_path, result) as page:
         assert first_row(page).locator(".text").all_inner_texts() == [HOSTILE] * 2
         assert HOSTILE in page.inner_text("#systems")

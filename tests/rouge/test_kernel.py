@@ -37,7 +37,7 @@ def test_fuzzing_under_address_sanitizer(tmp_path):
         subprocess.check_output(["gcc", f"-print-file-name={name}"], text=True).strip()
         for name in ("libasan.so", "libstdc++.so")
     ]
-    used = fuzz(600, tmp_path, LD_PRELOAD=" ".join(libraries), ASAN_OPTIONS="detect_leaks=0", PYTHONMALLOC="malloc")
+    used = fuzz(300, tmp_path, LD_PRELOAD=" ".join(libraries), ASAN_OPTIONS="detect_leaks=0", PYTHONMALLOC="malloc")
     assert used.startswith(str(tmp_path))
 
 

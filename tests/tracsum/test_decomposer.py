@@ -66,6 +66,7 @@ WHOLE = [
     "The combination of velotinib and darumimab was safe.",
     "Patients received velotinib or placebo.",
     "Blood was drawn on days 1, 8 and 15.",
+    "One hundred and twenty-six adults were included.",
     "I cannot help with that.",
 ]
 

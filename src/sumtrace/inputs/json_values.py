@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from sumtrace.errors import InputError
 from sumtrace.inputs.base import DEEPEST_NESTING, LONGEST_ROW, row_too_long
 
-_SPACE = re.compile(r"\s*")
+# What may stand between values: white space, a comment line, or the fence of a pasted code block.
+FILLER = r"(?:\s++|```\w*+|(?://|#)[^\n]*+)*+"
+_SPACE = re.compile(FILLER)
 
 
 class Value(NamedTuple):

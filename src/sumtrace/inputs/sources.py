@@ -17,12 +17,13 @@ from sumtrace.inputs.binary import parquet_records, xlsx_records
 from sumtrace.inputs.decoding import decode, whole_lines
 from sumtrace.inputs.folders import folder_records
 from sumtrace.inputs.harness_logs import is_sample_log, sample_records
+from sumtrace.inputs.json_values import FILLER
 from sumtrace.inputs.shapes import json_records, object_records
 from sumtrace.inputs.tables import text_records
 from sumtrace.inputs.unpacking import choose_member, data_members, gunzip, is_clutter, open_bytes, peek
 
 _DEEPEST_PACKING = 3
-_JSON_START = re.compile(r"""\s*(?:\{\s*(?:["'}]|\Z)|\[\s*(?:[\[{"\]]|\Z))""")
+_JSON_START = re.compile(FILLER + r"""(?:\{\s*(?:["'}]|\Z)|\[\s*(?:[\[{"\]]|\Z))""")
 _JSON_ROW = re.compile(r'^\{"[^"\n]*":', re.MULTILINE)
 
 

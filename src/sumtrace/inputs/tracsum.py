@@ -25,6 +25,7 @@ _ASPECT_CODES = {
     for name in [names.normal(aspect.name).removesuffix("s")]
     for spelling in (code, name, name + "s", code + name, code + name + "s")
 } | {"objective": "a", "medication": "m", "medications": "m", "adverseevents": "s", "population": "p"}
+_SCIENTIFIC = re.compile(r"\d[.,]\d+E\+0?\d")
 _SPELLED_PMID = re.compile(r"(?:pmid\W*)?(\d{1,3}(?:[,.\s']\d{3}){2,}|\d+)(?:[.,]0+)?", re.IGNORECASE)
 
 
@@ -50,6 +51,8 @@ class _KeyFields:
             if not (aspect := _ASPECT_CODES.get(names.normal(str(value)))):
                 known = ", ".join(f"{code} ({each.name})" for code, each in ASPECTS.items())
                 raise record.error(f"{excerpt(value)} is not an aspect. Use one of {known}.")
+        if pmid and _SCIENTIFIC.fullmatch(pmid):
+            pmid = f"{float(pmid.replace(',', '.')):.0f}"
         spelled = _SPELLED_PMID.fullmatch(pmid or "")
         return _Key(re.sub(r"\D", "", spelled[1]) if spelled else pmid, aspect)
 

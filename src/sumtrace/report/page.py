@@ -14,7 +14,7 @@ from sumtrace.records import ASPECTS
 from sumtrace.report import labels
 from sumtrace.report.highlights import locate, matched_runs
 from sumtrace.report.tables import protocol_label
-from sumtrace.results.comparison import compare_paired
+from sumtrace.results.comparison import compare_paired, holm
 from sumtrace.results.pairing import Paired
 from sumtrace.results.result import Result
 from sumtrace.results.rows import Row
@@ -41,6 +41,8 @@ def render_page(paired: Paired) -> str:
         "systems": systems,
         "rows": [_row(rows, keys, first) for rows in zip(*(result.rows for result in results), strict=True)],
     }
+    comparison = compare_paired(paired, keys[:1]) if len(results) > 1 else None
+    overall = [each for each in comparison.pairs if each.aspect is None] if comparison else []
     script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
     return (
         Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
@@ -52,8 +54,9 @@ def render_page(paired: Paired) -> str:
             protocol=protocol_label(first.signature),
             systems=list(zip(systems, results, strict=True)),
             traced=any(result.trace for result in results),
-            differences=[each for each in _differences(paired, keys[0]) if each.aspect is None],
-            warnings=paired.warnings + [f"{each.name}: {warning}" for each in results for warning in each.warnings],
+            differences=list(zip(overall, holm([each.p for each in overall]), strict=True)),
+            warnings=(comparison or paired).warnings
+            + [f"{each.name}: {warning}" for each in results for warning in each.warnings],
             style=Markup(_asset("page.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -61,10 +64,6 @@ def render_page(paired: Paired) -> str:
             data=Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")),
         )
     )
-
-
-def _differences(paired: Paired, key: str) -> list[Any]:
-    return compare_paired(paired, [key]).pairs if len(paired.results) > 1 else []
 
 
 def _system(result: Result, symbol: str) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from sumtrace.results.statistics import Design, central_95, figures, point_figur
 from sumtrace.results.table import Floats
 
 _LEAST_PERMUTATIONS, _MOST_PERMUTATIONS = 10_000, 100_000
+_FEW_UNITS = 10
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -109,6 +110,9 @@ def compare_paired(paired: Paired, metrics: Sequence[str] | None = None, seed: i
         for (number, a, b, at), corrected in zip(cells, adjusted, strict=True)
     ]
     warnings = list(paired.warnings)
+    if design.units < _FEW_UNITS:
+        units = plural(design.units, "abstract" if design.aspects else "row")
+        warnings.append(f"With only {units}, intervals are too narrow, and few p-values are possible.")
     if count := len(set(unscored.nonzero()[0].tolist())):
         warnings.append(f"Unscored in some run, and so left out of all: {plural(count, 'row')}.")
     return Comparison(

@@ -63,8 +63,8 @@ class _Graph:
 def layer_model(weights: Weights, positions: Array, config: Mapping[str, Any], quantized: bool) -> bytes:
     """A layer that reads all of `hidden` but computes only the tokens in `kept`.
 
-    `positions` holds the relative-position embeddings. Their projections are constant, so they are computed
-    here, once, and a call slices out the window from `low` to `high`. `to_key` and `to_query` index that
+    `positions` holds the relative-position embeddings. Their projections are constant, so the runtime
+    computes them once, and a call slices out the window from `low` to `high`. `to_key` and `to_query` index that
     window for each pair of tokens.
     """
     heads, size = config["num_attention_heads"], config["hidden_size"]
@@ -77,8 +77,8 @@ def layer_model(weights: Weights, positions: Array, config: Mapping[str, Any], q
         return graph.op("Transpose", graph.op("Reshape", rows, [-1, heads, size // heads]), perm=order)
 
     def by_position(content: str, projection: tuple[Array, Array], index: str) -> str:
-        table = (positions @ projection[0].T + projection[1]).reshape(-1, heads, size // heads)
-        window = graph.op("Slice", np.ascontiguousarray(table.transpose(1, 2, 0)), "low", "high", [2])
+        table = split_heads(graph.op("Gemm", positions, *projection, transB=1), [1, 2, 0])
+        window = graph.op("Slice", table, "low", "high", [2])
         scores = graph.op("Reshape", graph.op("MatMul", content, window), [heads, -1])
         return graph.op("GatherElements", scores, index, axis=1)
 

@@ -8,7 +8,11 @@ from sumtrace.text.clinical_words import NUMBER_WORDS, SCALE_WORDS, is_drug
 
 _SEVERAL_WORDS = "|".join(sorted((word for word in lexicon.CLOSED_TAGS if " " in word), key=len, reverse=True))
 _ASIDE = r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]*+[)\]])*+[)\]]"
-_TOKEN = re.compile(rf"(?:{_SEVERAL_WORDS})(?= )|(?:{_ASIDE}|[^\s,;:]|[,;:](?=\d)|:(?=\S))+|\S", re.IGNORECASE)
+_SPELLED = "|".join([*NUMBER_WORDS, *SCALE_WORDS])
+_LONG_NUMBER = rf"\w+ (?:hundred|thousand)(?:(?: and | |-)(?:{_SPELLED})\b)+"
+_TOKEN = re.compile(
+    rf"(?:{_SEVERAL_WORDS}|{_LONG_NUMBER})(?= )|(?:{_ASIDE}|[^\s,;:]|[,;:](?=\d)|:(?=\S))+|\S", re.IGNORECASE
+)
 _HOW_OFTEN = re.compile(r"every|\w*(?:daily|weekly|monthly)|once|twice")
 _NUMBER = re.compile(r"[~≥≤<>$]?\d[\d.,:/%+^×–-]*(?:%|-?fold)?")
 
@@ -42,7 +46,9 @@ def _tag_alone(word: str, original: str) -> str:
         return lexicon.CLOSED_TAGS[word]
     if word[0] in "([" and word[-1] in ")]":
         return "("
-    if _NUMBER.fullmatch(word) or all(part in NUMBER_WORDS or part in SCALE_WORDS for part in word.split("-")):
+    if _NUMBER.fullmatch(word) or all(
+        part in NUMBER_WORDS or part in SCALE_WORDS for part in re.split(" and |[ -]", word)
+    ):
         return "#"
     if word.endswith("ly") and word not in lexicon.NOT_ADVERBS and "-" not in word:
         return "R"

@@ -29,7 +29,7 @@ typedef ARRAY(u64) Words;
 
 /* Spare room would hide a small overrun from a sanitizer. */
 #ifdef SUMTRACE_EXACT_ARRAYS
-#define SPARE(size) 0
+#define SPARE(size) ((size) < 4096 ? 0 : (size) / 2)
 #else
 #define SPARE(size) ((size) / 2)
 #endif

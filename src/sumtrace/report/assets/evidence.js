@@ -49,7 +49,7 @@ function tracsumEvidence(row) {
     for (const other of button.closest(".evidence").querySelectorAll(".claim")) other.setAttribute("aria-pressed", choosing && other === button);
     const lit = choosing ? indexes.filter((index) => sentences[index]) : [];
     sentences.forEach((sentence, index) => sentence.classList.toggle("lit", lit.includes(index)));
-    status.textContent = choosing ? `Sentences that ${meaning}: ${lit.join(", ") || "none"}.` : hint;
+    status.textContent = choosing ? `Sentences that ${meaning}: ${lit.map((index) => `[${index}]`).join(" ") || "none"}.` : hint;
     sentences[lit[0]]?.scrollIntoView({ block: "nearest" });
   }
 

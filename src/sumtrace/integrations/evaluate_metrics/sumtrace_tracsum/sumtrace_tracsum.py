@@ -21,9 +21,11 @@ class SumtraceTracsum(evaluate.Metric):  # type: ignore[misc]
         )
 
     def add(self, *, prediction: Any, reference: Any) -> None:
+        """Add one row. `evaluate` appends to this docstring and the next, so they must exist."""
         self.add_batch(predictions=[prediction], references=[reference])
 
     def add_batch(self, *, predictions: Any, references: Any) -> None:
+        """Add several rows."""
         super().add_batch(predictions=list(map(json.dumps, predictions)), references=list(map(json.dumps, references)))
 
     def _compute(self, predictions: list[str], references: list[str], **options: Any) -> dict[str, Any]:
