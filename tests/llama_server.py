@@ -74,6 +74,8 @@ def serve(name, folder):
         str(port),
         "-c",
         "4096",
+        "-t",
+        "1",
         "-np",
         "1",
     ]

@@ -38,8 +38,17 @@ def test_unknown(reply):
 
 @pytest.mark.parametrize(
     "reply",
-    ["", "Null", "I cannot help.", "<think>Unknown", '{"summary": "Rash wa', '{"summary": null}', "Citations: [1]", "Summary: Rash.\nCitations: the first"],
-)  # fmt: skip
+    [
+        "",
+        "Null",
+        "I cannot help.",
+        "<think>Unknown",
+        '{"summary": "Rash wa',
+        '{"summary": null}',
+        "Citations: [1]",
+        "Summary: Rash.\nCitations: the first",
+    ],
+)
 def test_unreadable(reply):
     assert parse_reply(reply, range(9)) is None
 

@@ -142,6 +142,8 @@ def test_one_summary_a_line(tmp_path):
     (tmp_path / "ours").write_text("[1] a, b\r\n\r\ne\u2028f\x0cg\r\n\r\n", encoding="utf-8", newline="")
     result = run_json("rouge", tmp_path / "gold", tmp_path / "ours", "--protocol", "google")
     assert [row["scores"]["rouge1"] for row in result["rows"]] == pytest.approx([80, 0, 100])
+    (tmp_path / "ours").write_text("a b\nc d\nin short, output, rose\n")
+    assert run_json("rouge", tmp_path / "gold", tmp_path / "ours", "--protocol", "google")["counts"]["rows"] == 3
     (tmp_path / "ours").write_text("a b\nc d\n")
     assert "has 3 rows" in refusal("rouge", tmp_path / "gold", tmp_path / "ours")
 
@@ -201,8 +203,19 @@ GOLD = {"PMID": "31358540", "Aspect": "s", "Document": list("abcd"), "Summary": 
 
 @pytest.mark.parametrize(
     ("cited", "expected"),
-    [([1, 2], [1, 2]), ("1,2", [1, 2]), ("1; 2", [1, 2]), ("1-3", [1, 2, 3]), ("[1][2]", [1, 2]), (2.0, [2]), (0, [0]), ("[1 2]", [1, 2]), (["1", 2.0], [1, 2]), (float("nan"), [])],
-)  # fmt: skip
+    [
+        ([1, 2], [1, 2]),
+        ("1,2", [1, 2]),
+        ("1; 2", [1, 2]),
+        ("1-3", [1, 2, 3]),
+        ("[1][2]", [1, 2]),
+        (2.0, [2]),
+        (0, [0]),
+        ("[1 2]", [1, 2]),
+        (["1", 2.0], [1, 2]),
+        (float("nan"), []),
+    ],
+)
 def test_citation_spellings(cited, expected):
     answer = {"pubmed id": 31358540.0, "ASPECT": "Side-effects", "prediction": "Rash.", "Citations": cited}
     assert score_tracsum(gold=[GOLD], predictions=[answer], judge="none").rows[0].citations == expected

@@ -24,7 +24,10 @@ BAD = {
     "broken line": (GOOD + b'{"id": 2, "reference": "a" "summary": "b"}\n' + GOOD, "line 2: the row is not valid JSON"),
     "broken first line": (b"oops\n" + GOOD, "line 1: the row is not valid JSON"),
     "printed dict": (b"{'reference': 'a'}\n", "json.dumps"),
-    "no summary": (GOOD + b'{"id": 2, "reference": "a", "note": "b"}\n', "line 2: the row has no summary field. It has: id, reference, note"),
+    "no summary": (
+        GOOD + b'{"id": 2, "reference": "a", "note": "b"}\n',
+        "line 2: the row has no summary field. It has: id, reference, note",
+    ),
     "two summaries": (b'{"reference": "a", "summary": "b", "output": "c"}\n', "--summary-field"),
     "repeated id": (GOOD * 2, "line 2: the id '1' is repeated"),
     "repeated key": (b'{"7": {"ref": "a", "pred": "b"}, "7": {"ref": "a", "pred": "c"}}', "'7' appears twice"),
@@ -34,7 +37,7 @@ BAD = {
     "mixed encodings": (GOOD + '{"summary": "é'.encode() + b'\xe9"}\n', "line 2: the text is cut off, or neither"),
     "nesting": (b'{"summary": ' + b"[" * 101 + b"]" * 101 + b"}", "100 levels"),
     "deep nesting": (b"[" * 100_000, "100 levels"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", BAD)
@@ -95,7 +98,7 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=6),
     max_leaves=12,
 )
-SEEDS = [GOOD, b"id;reference;summary\r\n1;a;\"b\nc\"\r\n", gzip.compress(GOOD), json.dumps([answer_row()]).encode()]  # fmt: skip
+SEEDS = [GOOD, b'id;reference;summary\r\n1;a;"b\nc"\r\n', gzip.compress(GOOD), json.dumps([answer_row()]).encode()]
 
 
 def scores_or_refuses(content, path):

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_llama_cpp_as_judge_and_decomposer(llama_url):
-    arguments = ["tracsum", EXAMPLE / "gold.jsonl", EXAMPLE / "hasty.jsonl", "--shard", "4/7", "--json"]
+    arguments = ["tracsum", EXAMPLE / "gold.jsonl", EXAMPLE / "hasty.jsonl", "--shard", "6/21", "--json"]
     arguments += ["--judge", "openai:smol", "--decomposer", "openai:smol", "--base-url", llama_url]
     result = json.loads(run(*arguments).stdout)
     verdicts = [claim["probability"] for row in result["rows"] for claim in row["summary_claims"]]

@@ -72,7 +72,7 @@ def find_header(rows: Sequence[NumberedRow], reading: Reading, trusted: bool) ->
         if len(labels) == 1:
             plausible = (at == 0 or trusted) and names.normal(known[0]) in names.TEXTS | named
         else:
-            even = all(len(later) == len(cells) for _, later in filled[at:])
+            even = at < min(10, len(filled) - 1) and all(len(later) == len(cells) for _, later in filled[at:])
             plausible = trusted or even or len(known) == len(labels) or (len(known) > 1 and at == 0)
         if plausible:
             candidates.append((len(known), -number))

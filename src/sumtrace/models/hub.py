@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 
@@ -68,7 +69,7 @@ class HubModel:
             raise self.unavailable(error) from None
 
     def unavailable(self, error: Exception) -> ModelError:
-        reason = str(error).strip().partition("\n")[0][:160] or type(error).__name__
+        reason = textwrap.shorten(str(error), 110, placeholder=" …") or type(error).__name__
         return ModelError(
             f"Could not get {self.name} from the Hugging Face hub ({reason}). Check the name and the network, or "
             f"copy the model's files into a folder and name it as hf:FOLDER. {self._advice}".strip()

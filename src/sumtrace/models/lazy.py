@@ -4,11 +4,13 @@ import threading
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
+from sumtrace.errors import ModelError, SumtraceError
+
 Loaded = TypeVar("Loaded")
 
 
 class LazyModel(Generic[Loaded]):
-    """`arguments` must rebuild the subclass."""
+    """`arguments` must rebuild the subclass, and begin with its name."""
 
     def __init__(self, *arguments: object) -> None:
         self._arguments = arguments
@@ -22,7 +24,15 @@ class LazyModel(Generic[Loaded]):
     def loaded(self) -> Loaded:
         with self._lock:
             if self._loaded is None:
-                self._loaded = self._load()
+                try:
+                    self._loaded = self._load()
+                except SumtraceError:
+                    raise
+                except Exception as error:  # or each item would try again, and be left unscored
+                    raise ModelError(
+                        f"Could not load {self._arguments[0]} ({type(error).__name__}: {error}). "
+                        "Check the free memory, and reinstall sumtrace in a new environment."
+                    ) from error
             return self._loaded
 
     def _load(self) -> Loaded:

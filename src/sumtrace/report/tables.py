@@ -60,7 +60,8 @@ def _notes(result: Result) -> list[str]:
     if trace := result.trace:
         notes.append(
             f"System claims, traced apart from the scores: in the gold summary {trace['in_reference']}, true to the "
-            f"abstract but extra {trace['extra']}, unsupported {trace['unsupported']} ({trace['unsupported_rate']:.1%})."
+            f"abstract but extra {trace['extra']}, "
+            f"unsupported {trace['unsupported']} ({trace['unsupported_rate']:.1%})."
         )
     for role, used in (result.usage or {}).items():
         spent = ", ".join(

@@ -61,12 +61,12 @@ def score_rouge(
     if jobs < 1:
         raise InputError(f"jobs cannot be {jobs}. Give the number of threads, 1 or more.")
     reader, sharding = PairReader(Reading(**reading), missing), Sharding(shard)
-    plain = all(each is None for each in (reference_sets, pairs, articles, shard)) and not any(reading.values())
-    total = None
-    if plain and (texts := _plain_texts(summaries, references)):
+    plain = reference_sets is None and pairs is None and not any(reading.values())
+    texts, total = _plain_texts(summaries, references) if plain else None, None
+    if texts and articles is None and shard is None:
         batches, total = rouge.batches_of_lists(*texts), len(texts[0])
     else:
-        rows = _read(reader, summaries, references, reference_sets, pairs)
+        rows = _numbered(*texts) if texts else _read(reader, summaries, references, reference_sets, pairs)
         batches = rouge.batches_of_pairs(sharding.pick(rows if articles is None else _with(articles, rows)))
     table = score_batches(batches, settings, total=total, jobs=jobs, executor=executor, keep_texts=keep_texts)
     run_name = name or default_run_name(summaries if pairs is None else pairs)
@@ -168,6 +168,11 @@ def _plain_texts(summaries: Any, references: Any) -> tuple[Sequence[str], Sequen
     if all(type(side) in (list, tuple) and set(map(type, side)) == {str} for side in sides):
         return sides if len(summaries) == len(references) else None
     return None
+
+
+def _numbered(summaries: Sequence[str], references: Sequence[str]) -> Iterator[TextPair]:
+    for number, (summary, reference) in enumerate(zip(summaries, references, strict=True), 1):
+        yield TextPair(str(number), summary, (reference,))
 
 
 def _read(

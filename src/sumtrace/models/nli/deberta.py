@@ -65,7 +65,10 @@ class DebertaEngine:
         flat = [sequence for each in sequences for sequence in each]
         with self._building:
             if flat and fast not in self._layers:
-                self._layers[fast] = self._build(fast)
+                try:
+                    self._layers[fast] = self._build(fast)
+                except Exception as error:  # a missing tensor, a full disk, or the runtime's own errors
+                    raise ModelError(f"Could not build the judge from {self._path}: {error}") from error
         threads = min(usable_cores(), _MOST_THREADS, len(flat))
         size = max(1, min(_GROUP, len(flat) // (4 * threads or 1)))
         groups = [flat[start : start + size] for start in range(0, len(flat), size)]

@@ -94,6 +94,7 @@ NOT_GERUNDS = words("dosing screening testing loading monitoring scoring finding
 
 BOUNDS = words("up_to at_least at_most more_than less_than fewer_than about grade")
 COMPARATIVES = words("higher lower longer shorter better worse greater more less fewer similar only")
+MODALS = words("do does did didn't doesn't don't can cannot could may might must should will would")
 NEGATIONS = words("no not never neither nor none without cannot wasn't weren't didn't isn't aren't failed")
 PEOPLE = words(
     "patients participants subjects adults children adolescents individuals people persons women men volunteers "

@@ -71,7 +71,7 @@ def _tag_past(phrase: Phrase, at: int) -> str:
     if before == "X" and word in lexicon.OF_CHANGE and after == "N" and phrase[:earlier].plural:
         return "N"
     if before == "X":
-        copula = phrase.word(earlier) not in ("been", "being")
+        copula = phrase.word(earlier) != "been"
         describes = word in lexicon.ADJECTIVAL | lexicon.OF_CHANGE or phrase.word(at - 1) == "previously"
         return (
             "N" if copula and modifies and describes and after != "#" and not _is_verbal(word, earlier, phrase) else "E"
@@ -105,7 +105,8 @@ def _tag_past_after_noun(phrase: Phrase, at: int, before: str, modifies: bool) -
         return "N" if (listed and not after_adjective) or verb_follows or word not in lexicon.PASTS else "V"
     takes_object = after in "DN#?W" and not _HOW_OFTEN.fullmatch(phrase.word(at + 1))
     if takes_object or word in lexicon.INTRANSITIVE:
-        return "V" if before in ",CS" or not (verb_follows or (has_verb and "C" not in clause)) else "NE"[after != "N"]
+        verb_is_elsewhere = before not in ",CS" and (verb_follows or (has_verb and "C" not in clause))
+        return "V" if not verb_is_elsewhere else "N" if after == "N" else "E"
     return "E"
 
 
@@ -123,12 +124,7 @@ def _tag_in_context(phrase: Phrase, at: int) -> str:
         return "T" if (known and (sure or at == 0)) or phrase.word(verb + 1) in ("the", "whether") else "P"
     if word == "that":
         return "D" if before in "PK$" else "W"
-    if before == "T" or (
-        before == "X"
-        and word in lexicon.BASES
-        and re.match("d|[cwm]|sh", phrase.word(earlier))
-        and phrase.word(earlier) not in ("was", "were")
-    ):
+    if before == "T" or (phrase.word(earlier) in lexicon.MODALS and word in lexicon.BASES):
         return "B"
     if tag != "N":
         return tag
