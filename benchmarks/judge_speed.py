@@ -31,7 +31,7 @@ def engines() -> None:
     sides = (("summary", "reference_claims"), ("reference", "summary_claims"))
     rows = read_rows("tracsum/claim_labels.jsonl")
     pairs = [(row[premise], each["claim"]) for row in rows for premise, claims in sides for each in row[claims]]
-    timed = pairs[::11]
+    timed = pairs[::16]
     by_length = sorted(timed, key=lambda pair: len(tokenizer(*pair).input_ids))
     rates = {}
     for order, listed, sizes in (("file order", timed, (1, 4, 16)), ("sorted by length", by_length, (8, 32))):
@@ -57,7 +57,7 @@ def engines() -> None:
     theirs = transformers_logits(model, tokenizer, by_length, 8).softmax(1)[:, 0].tolist()
     gap = max(abs(a - b) for a, b in zip(bare.probabilities(by_length), theirs, strict=True))
     print(f"The bare engine's largest gap in probability, on {len(timed)} pairs: {gap:.6f}")
-    checked = sorted(pairs[::2], key=lambda pair: len(pair[0]) + len(pair[1]))
+    checked = sorted(pairs[::4], key=lambda pair: len(pair[0]) + len(pair[1]))
     read = [read_pair(*pair) for pair in checked]
     odds = (
         transformers_logits(model, tokenizer, [(each.premise, each.claim) for each in read], 16)

@@ -38,7 +38,7 @@ if __name__ == "__main__":
         show("report, two runs of 6,658 rows", [*SUMTRACE, "report", *runs[:2], "--out", folder / "page.html"])
         print(f"opening it in Chromium: {opening_time(folder / 'page.html'):.2f} s")
         articles = read_rows("longdoc/arxiv/train.txt")
-        for count in (1000, 25_000):
+        for count in (1000, 26_000):
             with (folder / "data").open("w") as data:
                 for number in range(count):
                     data.write(json.dumps(articles[number % len(articles)] | {"article_id": number}) + "\n")

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, count, pairwise
+from operator import is_not
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,7 +21,7 @@ from sumtrace.results.table import COPY_ORDERS, Floats, ScoreTable
 from sumtrace.text.marks import opens_with_reasoning, remove_marks
 
 RULES_VERSION = 1
-_BATCH_ROWS, _BATCH_CHARACTERS = 256, 2_000_000
+_BATCH_ROWS, _BATCH_CHARACTERS = 512, 2_000_000
 _INNER_STOP = re.compile(r"[.!?]\s+\w")
 
 Counts = NDArray[np.int64]
@@ -101,7 +102,7 @@ def score_batch(settings: layout.Settings, batch: Batch) -> Scored:
         values, best = _best_references(values, batch.sizes, references)
         counts = counts[best]
         summaries, references = tuple(summaries[at] for at in best), tuple(references[at] for at in best)
-    flags = _flags(counts, batch) | _sentence_flags(counts, settings, summaries, references)
+    flags = _flags(counts, batch, summaries) | _sentence_flags(counts, settings, summaries, references)
     return Scored(values.reshape(len(counts), -1), _measures(counts, batch.articles), best, flags)
 
 
@@ -137,10 +138,11 @@ def _best_references(values: Floats, sizes: Sequence[int], references: Sequence[
     return values[np.array(chosen), metrics], [int(each[0]) for each in chosen]
 
 
-def _flags(counts: Counts, batch: Batch) -> dict[str, list[int]]:
+def _flags(counts: Counts, batch: Batch, cleaned: Sequence[str]) -> dict[str, list[int]]:
     notes = counts[:, layout.NOTES]
     empty = notes & layout.BLANK
     empty[list(batch.missing)] = 0
+    changed = compress(count(), map(is_not, batch.summaries, cleaned))
     masks = {
         "empty": empty,
         "no_words": notes & layout.NO_WORDS,
@@ -150,7 +152,7 @@ def _flags(counts: Counts, batch: Batch) -> dict[str, list[int]]:
     }
     return {flag: mask.nonzero()[0].tolist() for flag, mask in masks.items()} | {
         "missing": list(batch.missing),
-        "reasoning": [at for at, text in enumerate(batch.summaries) if "<" in text and opens_with_reasoning(text)],
+        "reasoning": [at for at in changed if opens_with_reasoning(batch.summaries[at])],
     }
 
 
@@ -164,7 +166,7 @@ def _sentence_flags(
     sentences = counts[:, [layout.SUMMARY_SENTENCES, layout.REFERENCE_SENTENCES]]
     for row in np.flatnonzero(sentences.min(axis=1) == 1).tolist():
         sides = zip((summaries[row], references[row]), sentences[row].tolist(), strict=True)
-        whole = [text for text, count in sides if count == 1 and "\n" not in text]
+        whole = [text for text, number in sides if number == 1 and "\n" not in text]
         if (len(whole) == 2 and settings.protocol == "google") or any(map(_INNER_STOP.search, whole)):
             flags["unmarked" if len(whole) == 2 else "half_marked"].append(row)
     return flags

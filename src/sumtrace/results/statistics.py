@@ -73,9 +73,10 @@ def figures(sums: Floats, counts: Floats, keys: Sequence[str]) -> Floats:
 
 def point_figures(design: Design, values: Floats, keys: Sequence[str]) -> Floats:
     """Figures from exactly rounded sums, so that the order of the rows cannot change a digit."""
-    strata = [values[design.stratum == stratum] for stratum in range(design.strata)]
-    sums = [[math.fsum(column.tolist()) for column in np.nan_to_num(rows).T] for rows in strata]
-    counts = [(~np.isnan(rows)).sum(axis=0) for rows in strata]
+    strata = [values[design.stratum == stratum] for stratum in range(design.strata)] if design.aspects else [values]
+    scored = [[column[~np.isnan(column)] for column in rows.T] for rows in strata]
+    sums = [[math.fsum(column.data) for column in columns] for columns in scored]
+    counts = [list(map(len, columns)) for columns in scored]
     return figures(np.array(sums), np.array(counts, dtype=np.float64), keys)
 
 

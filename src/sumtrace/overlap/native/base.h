@@ -61,6 +61,19 @@ static inline unsigned lowest_bit(u64 word) { return (unsigned)__builtin_ctzll(w
 static inline unsigned highest_bit(u64 word) { return 63 - (unsigned)__builtin_clzll(word); }
 #endif
 
+/* A hot function is built twice where the loader can choose: for any x86-64, and with AVX2 and BMI2. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__clang__)
+#define HOT __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
+#else
+#define HOT
+#endif
+
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
 static inline u32 count_bits(u64 word) {
     word -= word >> 1 & 0x5555555555555555u;
     word = (word & 0x3333333333333333u) + (word >> 2 & 0x3333333333333333u);

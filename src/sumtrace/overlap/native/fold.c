@@ -87,7 +87,7 @@ static int fold_to_utf8(Characters text, int notes, Bytes *folded) {
     return notes;
 }
 
-int fold(Characters text, int protocol, Bytes *folded) {
+HOT int fold(Characters text, int protocol, Bytes *folded) {
     int notes = survey(text);
     notes = protocol == SPACY ? fold_to_utf8(text, notes, folded) : fold_to_ascii(text, protocol, notes, folded);
     if (notes >= 0) memset(folded->at + folded->size, ' ', PADDING);

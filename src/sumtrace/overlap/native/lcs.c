@@ -30,7 +30,7 @@ static size_t drop_unshared(const Side *side, u32 *out) {
     return kept;
 }
 
-int count_lcs(Pair *pair, u32 *matched) {
+HOT int count_lcs(Pair *pair, u32 *matched) {
     u32 *rows = pair->reference.grams.at, *columns = pair->summary.grams.at;
     size_t height = drop_unshared(&pair->reference, rows), width = drop_unshared(&pair->summary, columns);
     ZEROED(pair->masks, pair->numbers);
@@ -152,7 +152,7 @@ static int list_columns(Pair *pair, Columns *columns) {
     return OK;
 }
 
-int count_union_lcs(Pair *pair, u32 *matched) {
+HOT int count_union_lcs(Pair *pair, u32 *matched) {
     const Ids *ends = &pair->reference.text->ends;
     if (ends->size <= 1 && pair->summary.text->ends.size <= 1) return count_lcs(pair, matched);
     *matched = 0;

@@ -10,7 +10,7 @@ static int side_prepare(Side *side, const Text *text) {
     return OK;
 }
 
-int pair_prepare(Pair *pair, const Text *summary, const Text *reference, size_t vocabulary) {
+HOT int pair_prepare(Pair *pair, const Text *summary, const Text *reference, size_t vocabulary) {
     TRY(side_prepare(&pair->summary, summary));
     TRY(side_prepare(&pair->reference, reference));
     if (vocabulary > pair->by_id.size) {
@@ -67,7 +67,8 @@ static void keep_extendable(Side *side, const u32 *shared, int order) {
 
 static inline size_t find_slot(const u64 *keys, unsigned bits, u64 key) {
     size_t at = (size_t)(key * GOLDEN >> (64 - bits));
-    while ((keys[at] != 0) & (keys[at] != key)) at = (at + 1) & (((size_t)1 << bits) - 1);
+    /* One test, which rarely holds, in place of two that cannot be predicted. */
+    while ((keys[at] < (keys[at] ^ key) ? keys[at] : keys[at] ^ key) != 0) at = (at + 1) & (((size_t)1 << bits) - 1);
     return at;
 }
 
@@ -76,24 +77,25 @@ static int extend(Pair *pair, int order) {
     Side *summary = &pair->summary, *reference = &pair->reference;
     unsigned bits = highest_bit(reference->grams.size | 1) + (reference->grams.size < 1024 ? 4 : 2);
     ZEROED(pair->slot_keys, (size_t)1 << bits);
-    ZEROED(pair->slot_grams, (size_t)1 << bits);
+    RESERVE(pair->slot_grams, (size_t)1 << bits);
     u64 *keys = pair->slot_keys.at;
     u32 *grams = pair->slot_grams.at;
     for (size_t i = 0; i < reference->grams.size; i++) {
         u64 key = (u64)reference->grams.at[i] << 32 | reference->tokens.at[reference->starts.at[i] + order];
         size_t at = find_slot(keys, bits, key);
+        u32 known = 0u - (keys[at] != 0);
         keys[at] = key;
-        u32 known = grams[at];
-        reference->grams.at[i] = grams[at] = known | (((u32)i + 1) & (0u - !known));
+        reference->grams.at[i] = grams[at] = (grams[at] & known) | (((u32)i + 1) & ~known);
     }
     for (size_t i = 0; i < summary->grams.size; i++) {
         u64 key = (u64)summary->grams.at[i] << 32 | summary->tokens.at[summary->starts.at[i] + order];
-        summary->grams.at[i] = grams[find_slot(keys, bits, key)];
+        size_t at = find_slot(keys, bits, key);
+        summary->grams.at[i] = grams[at] & (0u - (keys[at] != 0));
     }
     return OK;
 }
 
-int count_ngrams(Pair *pair, int order, int clipped, u32 *matched) {
+HOT int count_ngrams(Pair *pair, int order, int clipped, u32 *matched) {
     Side *summary = &pair->summary, *reference = &pair->reference;
     list_unigrams(summary);
     list_unigrams(reference);

@@ -1,6 +1,8 @@
 #include "table.h"
 
 #define FIRST_SLOTS 1024
+/* A collision costs a mispredicted branch, so a table is kept sparse while that is cheap. */
+#define SPARSE_UNTIL 200000
 
 int table_init(Table *table) {
     *table = (Table){.slots = calloc(FIRST_SLOTS, sizeof(Slot)), .mask = FIRST_SLOTS - 1};
@@ -27,7 +29,7 @@ static int grow(Table *table) {
 }
 
 int table_add(Table *table, const u8 *key, size_t length, u32 value, u32 extra, Slot **added) {
-    if (table->count * 2 > table->mask) TRY(grow(table));
+    if (table->count * (table->mask < SPARSE_UNTIL ? 4 : 2) > table->mask) TRY(grow(table));
     if (table->keys.size + length > UINT32_MAX) return NO_MEMORY;
     RESERVE(table->keys, table->keys.size + length + 16);
     u8 *stored = table->keys.at + table->keys.size;

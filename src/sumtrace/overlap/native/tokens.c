@@ -8,6 +8,8 @@
 
 /* Farther than any of spaCy's special cases reaches, spelled out with spaces. */
 #define CONTEXT_BYTES 64
+#define EDGES_AT_ONCE 28
+#define WORDS_AT_ONCE 128
 #define NOT_SPLIT_YET UINT32_MAX
 
 int tokenizer_reset(Tokenizer *tokenizer) {
@@ -80,7 +82,7 @@ static inline u64 word_bytes(u64 bytes) {
 
 /* Lists where words start and end, by turns. Working on 64 bytes at a time avoids a branch a character. */
 static int find_edges(const Bytes *folded, Ids *edges) {
-    RESERVE(*edges, folded->size + 72);
+    RESERVE(*edges, folded->size + 64 + EDGES_AT_ONCE);
     u32 *out = edges->at;
     u64 inside = 0;
     for (size_t base = 0; base <= folded->size; base += 64) {
@@ -89,10 +91,11 @@ static int find_edges(const Bytes *folded, Ids *edges) {
         u64 changes = bits ^ (bits << 1 | inside);
         inside = bits >> 63;
         u32 *next = out + count_bits(changes);
-        while (out < next) {
-            for (int i = 0; i < 8; i++, changes &= changes - 1)
+        /* Prose has about 22 edges here. Writing too many costs less than a loop of unknown length. */
+        do {
+            for (int i = 0; i < EDGES_AT_ONCE; i++, changes &= changes - 1)
                 *out++ = (u32)base + lowest_bit(changes | (u64)1 << 63);
-        }
+        } while (out < next);
         out = next;
     }
     edges->size = (size_t)(out - edges->at);
@@ -124,19 +127,32 @@ static int read_words(Tokenizer *tokenizer, Text *text) {
     const Table *known = tokenizer->stem ? &tokenizer->words : &tokenizer->names;
     const u8 *folded = tokenizer->folded.at;
     const u32 *edges = tokenizer->edges.at;
-    size_t count = tokenizer->edges.size / 2, line_break = next_line_break(&tokenizer->folded, 0);
-    u32 *tokens = text->tokens.at;
-    for (size_t i = 0; i < count; i++) {
-        size_t start = edges[2 * i], length = edges[2 * i + 1] - start;
-        if (start > line_break) {
-            TRY(end_sentence(text, i));
-            line_break = next_line_break(&tokenizer->folded, start);
+    size_t count = text->tokens.size = tokenizer->edges.size / 2;
+    /* Hashing a run of words first lets their slots load side by side. */
+    for (size_t base = 0; base < count; base += WORDS_AT_ONCE) {
+        Key keys[WORDS_AT_ONCE];
+        size_t run = count - base < WORDS_AT_ONCE ? count - base : WORDS_AT_ONCE;
+        const u32 *edge = edges + 2 * base;
+        u32 *tokens = text->tokens.at + base;
+        for (size_t i = 0; i < run; i++) {
+            keys[i] = make_key(folded + edge[2 * i], edge[2 * i + 1] - edge[2 * i]);
+            PREFETCH(&known->slots[keys[i].hash & known->mask]);
         }
-        const Slot *slot = table_find(known, folded + start, length);
-        if (slot->length) tokens[i] = slot->value;
-        else TRY(learn_word(tokenizer, folded + start, length, &tokens[i]));
+        for (size_t i = 0; i < run; i++) {
+            const Slot *slot = table_probe(known, &keys[i]);
+            if (slot->length) tokens[i] = slot->value;
+            else TRY(learn_word(tokenizer, keys[i].bytes, keys[i].length, &tokens[i]));
+        }
     }
-    text->tokens.size = count;
+    /* A binary search finds how many words come before each line break. */
+    for (size_t at = 0; (at = next_line_break(&tokenizer->folded, at)) != SIZE_MAX; at++) {
+        size_t before = 0;
+        for (size_t step = (size_t)1 << highest_bit(count | 1); step; step /= 2) {
+            size_t ahead = before + step <= count ? before + step : count;
+            before = ahead && edges[2 * ahead - 2] < at ? ahead : before;
+        }
+        TRY(end_sentence(text, before));
+    }
     return OK;
 }
 
@@ -225,7 +241,7 @@ static int has_overlong_chunk(const Tokenizer *tokenizer) {
     return 0;
 }
 
-int tokenize(Tokenizer *tokenizer, Characters characters, Text *text) {
+HOT int tokenize(Tokenizer *tokenizer, Characters characters, Text *text) {
     text->tokens.size = text->ends.size = 0;
     if (characters.length > MOST_CHARACTERS) return TOO_LONG;
     int notes = fold(characters, tokenizer->protocol, &tokenizer->folded), spacy = tokenizer->protocol == SPACY;
