@@ -34,8 +34,10 @@ static const Rule MENT[] = {RULE("ment", ""), {0}}, ENT[] = {RULE("ent", ""), {0
 static const Rule FULLI[] = {RULE("fulli", "ful"), {0}};
 
 static inline int ends(const Word *word, const char *suffix, size_t length) {
-    return word->length >= length && word->at[word->length - 1] == suffix[length - 1] &&
-           !memcmp(word->at + word->length - length, suffix, length);
+    if (word->length < length) return 0;
+    for (size_t back = 1; back <= length; back++)
+        if (word->at[word->length - back] != suffix[length - back]) return 0;
+    return 1;
 }
 
 typedef struct {

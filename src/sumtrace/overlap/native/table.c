@@ -2,7 +2,7 @@
 
 #define FIRST_SLOTS 1024
 /* A collision costs a mispredicted branch, so a table is kept sparse while that is cheap. */
-#define SPARSE_UNTIL 200000
+#define SPARSE_UNTIL 60000
 
 int table_init(Table *table) {
     *table = (Table){.slots = calloc(FIRST_SLOTS, sizeof(Slot)), .mask = FIRST_SLOTS - 1};
