@@ -73,7 +73,7 @@ def generate_rows(task: Task[Any], selection: Selection, out: str) -> bool:
                 departures.update(row.get("departures", ()))
                 advance(1)
     log.info(
-        f"Wrote {plural(counts['tried'] - counts['failed'], 'row')} to {out}; {counts['kept']:,} were there already."
+        f"Wrote {plural(counts['tried'] - counts['failed'], 'row')} to {out}. Already there: {counts['kept']:,}."
     )
     for outcome, meaning in _OUTCOMES.items():
         if counts[outcome]:
