@@ -72,9 +72,7 @@ def generate_rows(task: Task[Any], selection: Selection, out: str) -> bool:
                 counts.update(["tried", *(outcome for outcome in _OUTCOMES if row.get(outcome))])
                 departures.update(row.get("departures", ()))
                 advance(1)
-    log.info(
-        f"Wrote {plural(counts['tried'] - counts['failed'], 'row')} to {out}. Already there: {counts['kept']:,}."
-    )
+    log.info(f"Wrote {plural(counts['tried'] - counts['failed'], 'row')} to {out}. Already there: {counts['kept']:,}.")
     for outcome, meaning in _OUTCOMES.items():
         if counts[outcome]:
             log.warning(f"{plural(counts[outcome], 'row')} {meaning}.")

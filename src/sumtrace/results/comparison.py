@@ -113,7 +113,7 @@ def compare_paired(paired: Paired, metrics: Sequence[str] | None = None, seed: i
     if design.units < _FEW_UNITS:
         units = plural(design.units, "abstract" if design.aspects else "row")
         warnings.append(f"With only {units}, intervals are too narrow, and few p-values are possible.")
-    if count := len(set(unscored.nonzero()[0].tolist())):
+    if count := int(np.count_nonzero(np.any(unscored, axis=1))):
         warnings.append(f"Unscored in some run, and so left out of all: {plural(count, 'row')}.")
     return Comparison(
         results[0].benchmark, results[0].signature, len(table.ids), seed, permutations, differences, warnings
