@@ -66,7 +66,7 @@ def test_clinical_changes(judge, clinical_pairs):
 
 @pytest.mark.parametrize("through_torch", [False, True])
 def test_a_long_premise_is_read_to_its_end(through_torch, judge):
-    judge = ClassifierJudge("cross-encoder/nli-deberta-v3-xsmall") if through_torch else judge
+    judge = ClassifierJudge(DEFAULT_MODEL) if through_torch else judge
     fact = "The patients developed a severe rash."
     with_fact, without, no_room = judge.probabilities([(FILLER + fact, fact), (FILLER, fact), (fact, FILLER)])
     assert without < 0.5 < with_fact
